@@ -36,6 +36,8 @@ def test_an_installed_course_lays_out_a_working_copy(source, tmp_path):
     python, command = (Path(places["scripts"]) / name for name in ("python", "recsys-course"))
     run("uv", "pip", "install", "--no-deps", "--python", python, requirement, cwd=tmp_path)
     (Path(places["purelib"]) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (licence,) = Path(places["purelib"]).glob("recsys_course-*.dist-info/licenses/LICENSE")
+    assert licence.read_text().startswith("MIT License")
 
     run(command, "start", "mine", "--copy-only", cwd=tmp_path)
     copied = {path.relative_to(tmp_path / "mine") for path in (tmp_path / "mine").rglob("*.ipynb")}
