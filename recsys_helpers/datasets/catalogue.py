@@ -40,6 +40,24 @@ SOURCES: dict[str, tuple[Archive, Callable[[Path], Dataset]]] = {
         ),
         movielens.read_10m,
     ),
+    "ml-20m": (
+        Archive(
+            f"{GROUPLENS}/ml-20m.zip",
+            "md5:cd245b17a1ae2cc31bb14903e1204af3",
+            "ml-20m",
+            ("ratings.csv", "movies.csv", "tags.csv"),
+        ),
+        movielens.read_latest,
+    ),
+    "ml-25m": (
+        Archive(
+            f"{GROUPLENS}/ml-25m.zip",
+            "md5:6b51fb2759a8657d3bfcbfc42b592ada",
+            "ml-25m",
+            ("ratings.csv", "movies.csv", "tags.csv"),
+        ),
+        movielens.read_latest,
+    ),
     "ml-32m": (
         Archive(
             f"{GROUPLENS}/ml-32m.zip",
@@ -90,9 +108,9 @@ SOURCES: dict[str, tuple[Archive, Callable[[Path], Dataset]]] = {
 def load_dataset(name: str = DEFAULT_NAME) -> Dataset:
     """MovieLens small, which is always installed, or a published set by name.
 
-    The names are "ml-100k", "ml-1m", "ml-10m", "ml-32m", "ml-latest-small" (the default, plus tags),
-    "filmtrust" and "coat". A set is looked for, unpacked, in the folder that RECSYS_DATA names; otherwise
-    it is downloaded once. data/README.md gives each set's terms.
+    The names are "ml-100k", "ml-1m", "ml-10m", "ml-20m", "ml-25m", "ml-32m", "ml-latest-small" (the
+    default, plus tags), "filmtrust" and "coat". A set is looked for, unpacked, in the folder that RECSYS_DATA
+    names; otherwise it is downloaded once. data/README.md gives each set's terms.
     """
     check_choice("name", name, (DEFAULT_NAME, *SOURCES))
     if name == DEFAULT_NAME:

@@ -23,7 +23,7 @@ def read_default() -> Dataset:
 
 
 def read_latest(folder: Path) -> Dataset:
-    """The layout of ml-latest-small and ML-32M."""
+    """The layout of ml-latest-small, ML-20M, ML-25M and ML-32M."""
     ratings, items = _csv_tables(folder / "ratings.csv", folder / "movies.csv")
     tags = pd.read_csv(folder / "tags.csv", header=0, names=TAG_COLUMNS, dtype={"tag": str}, na_filter=False)
     return Dataset(ratings, items, name=folder.name, tags=_with_times(tags))

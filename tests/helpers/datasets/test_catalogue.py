@@ -29,6 +29,8 @@ SMALL_COPIES = {
         "users.dat": "1::F::1::10::02460\n2::M::56::20::7\n",
     },
     "ml-10m": {**DAT, "movies.dat": FILM, "tags.dat": "1::7::NA::978300760\n2::7::a::b::978300760\n"},
+    "ml-20m": CSV,
+    "ml-25m": CSV,
     "ml-32m": CSV,
     "ml-latest-small": CSV,
     "coat": {
@@ -86,7 +88,7 @@ def server(tmp_path, monkeypatch):
     server.server_close()
 
 
-@pytest.mark.parametrize("name", ["ml-1m", "ml-10m", "ml-32m", "ml-latest-small"])
+@pytest.mark.parametrize("name", ["ml-1m", "ml-10m", "ml-20m", "ml-25m", "ml-32m", "ml-latest-small"])
 def test_movielens_is_downloaded_once(server, name, capsys):
     server.offer(name)
     assert not catalogue.is_available(name)
