@@ -19,6 +19,20 @@ class Sparse(NamedTuple):
     others: np.ndarray
     values: np.ndarray
 
+    @property
+    def n_lines(self) -> int:
+        return len(self.starts) - 1
+
+    def as_csr(self, length: int) -> sparse.csr_array:
+        return sparse.csr_array((self.values, self.others, self.starts), (self.n_lines, length))
+
+    def only_at(self, is_kept: np.ndarray) -> "Sparse":
+        """Without the cells at the other positions along a line."""
+        cells = np.flatnonzero(is_kept[self.others])
+        return Sparse(
+            cells.searchsorted(self.starts).astype(np.uint32), self.others[cells], self.values[cells]
+        )
+
 
 def as_sparse(matrix: sparse.csr_array | sparse.csc_array) -> Sparse:
     # Unsigned positions spare the loops a test for negative indices.

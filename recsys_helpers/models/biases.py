@@ -20,9 +20,9 @@ class Biases(NamedTuple):
         """μ + b_u + b_i, where an unknown user or item has no bias."""
         return self.mu + np.where(u == UNKNOWN, 0, self.b_u[u]) + np.where(i == UNKNOWN, 0, self.b_i[i])
 
-    def table(self, u: np.ndarray) -> np.ndarray:
-        """The same for known users × all items."""
-        return self.mu + self.b_u[u, None] + self.b_i
+    def table(self, u: np.ndarray, items: slice = slice(None)) -> np.ndarray:
+        """The same for known users × items."""
+        return self.mu + self.b_u[u, None] + self.b_i[items]
 
     def with_newcomer(self, i: np.ndarray, r: np.ndarray, shrinkage: float) -> "Biases":
         b_u = np.sum(r - self.mu - self.b_i[i]) / (len(r) + shrinkage)

@@ -2,10 +2,10 @@
 
 import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from ..validation import check_columns, check_count, check_size, rating_values
 from .arguments import history_cells, rating_scale, warn_if_all_unknown, with_target
 from .biases import fit_biases
 from .rating_matrix import RatingMatrix
-from .top_n import top_n
+from .top_n import keep_best
 
 CELLS_PER_BATCH = 4_000_000
 MAX_TABLE_CELLS = 100_000_000
@@ -27,6 +27,14 @@ MAX_LIST_ROWS = 20_000_000
 
 # When each pair is asked about, if that is known.
 Times: TypeAlias = pd.Series | None
+
+
+class Block(NamedTuple):
+    """Part of a table of users × items."""
+
+    rows: slice
+    items: slice
+    scores: np.ndarray
 
 
 @dataclass(eq=False, repr=False)
@@ -230,25 +238,30 @@ class Recommender(BaseEstimator):
             scores[known] = self._table(u[known])
         return scores
 
+    def _blocks(self, u: np.ndarray) -> Iterator[Block]:
+        """The table that lists are made from, in parts that fit in memory, with the items in order."""
+        n_items = self.train_.n_items
+        for batch in batches(len(u), n_items):
+            yield Block(batch, slice(0, n_items), self._table(u[batch]))
+
     def _lists(self, u: np.ndarray, n: int, candidates: Any) -> tuple[np.ndarray, pd.DataFrame]:
         """A frame of item, rank and score, and for each of its rows the user's place in u."""
         check_count("n", n)
         train = self.train_
         allowed = np.arange(train.n_items) if candidates is None else positions(train.items, candidates)
         warn_if_all_unknown(items=allowed)
-        barred = np.flatnonzero(~np.isin(np.arange(train.n_items), allowed))
-        n = min(n, max(1, train.n_items - len(barred)))
+        is_allowed = np.isin(np.arange(train.n_items), allowed)
+        n = min(n, max(1, int(is_allowed.sum())))
         what = f"Lists of {n:,} items for {len(u):,} users"
         check_size(what, len(u) * n, MAX_LIST_ROWS, "rows", "Ask for fewer users at a time, or a smaller n.")
 
-        best_items, best_scores = np.empty((len(u), n), np.int32), np.empty((len(u), n))
-        for batch in batches(len(u), train.n_items):
-            scores = self._table(u[batch])
-            if (strangers := self._knows_nothing_of(u[batch])).any():
-                scores[strangers] = train.item_counts / train.n_users
-            scores[train.seen_by(u[batch])] = -np.inf
-            scores[:, barred] = -np.inf
-            best_items[batch], best_scores[batch] = top_n(scores, n)
+        best_items, best_scores = np.empty((len(u), n), np.int32), np.full((len(u), n), -np.inf)
+        for rows, part, scores in self._blocks(u):
+            if (strangers := self._knows_nothing_of(u[rows])).any():
+                scores[strangers] = train.item_counts[part] / train.n_users
+            scores[train.seen_by(u[rows], part)] = -np.inf
+            scores[:, np.flatnonzero(~is_allowed[part])] = -np.inf
+            keep_best(scores, part.start, best_items[rows], best_scores[rows])
         row, place = np.nonzero(best_scores > -np.inf)
         items = train.items[best_items[row, place]]
         return row, pd.DataFrame({"item": items, "rank": place + 1, "score": best_scores[row, place]})
@@ -256,7 +269,7 @@ class Recommender(BaseEstimator):
 
 def batches(n_rows: int, n_columns: int) -> list[slice]:
     """The rows of a table, a few million cells at a time."""
-    size = max(1, CELLS_PER_BATCH // n_columns)
+    size = max(1, CELLS_PER_BATCH // max(1, n_columns))
     return [slice(start, start + size) for start in range(0, n_rows, size)]
 
 

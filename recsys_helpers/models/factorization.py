@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from sklearn.utils.validation import check_is_fitted
 
-from ..compiled import FAST_SUMS
 from ..ids import position
 from ..validation import check_choice, check_count, check_number
 from .contract import Times
 from .factors import factor_scores, random_factors, ridge, with_row
+from .lanes import padded
 from .rating_matrix import RatingMatrix
+from .sgd_kernel import sgd_epoch as sgd_epoch  # Released under this module's name.
+from .sgd_kernel import sgd_epoch_in_lanes
 from .training import EpochRecommender, all_finite
 
 RATINGS_PER_BLOCK = 2**20
@@ -90,6 +91,8 @@ class MatrixFactorization(EpochRecommender):
 
         self._store(factors, biases, star)
         self._run_epochs(run_epoch, self.n_epochs, self.learning_rate)
+        unpadded = {name: table[:, : self.n_factors].copy() for name, table in factors.items()}
+        self._store(unpadded, biases, star)
 
     def _prepare_epoch(
         self,
@@ -104,9 +107,10 @@ class MatrixFactorization(EpochRecommender):
         order = shuffled_in_blocks(len(train.r), rng)
         residuals[:] = residuals[order]
         users, items = train.u[order].view(np.uint32), train.i[order].view(np.uint32)
+        factors.update(P_=padded(factors["P_"]), Q_=padded(factors["Q_"]))
         rates = np.array([self.learning_rate, self.learning_rate * self.biased, *self._penalties()], "f4")
         P, Q, b_u, b_i = factors["P_"], factors["Q_"], biases["b_u_"], biases["b_i_"]
-        return lambda: sgd_epoch(users, items, residuals, P, Q, b_u, b_i, *rates)
+        return lambda: sgd_epoch_in_lanes(users, items, residuals, P, Q, b_u, b_i, *rates)
 
     def _store(self, factors: Terms, biases: Terms, star: float) -> None:
         """Make the terms attributes, on the ratings' own scale. Factors come in products of two."""
@@ -164,40 +168,7 @@ def one_star(r: np.ndarray) -> float:
 
 def shuffled_in_blocks(n_ratings: int, rng: np.random.Generator) -> np.ndarray:
     """A random order that finishes one block of users before the next, so their factors stay in the cache."""
-    blocks = np.split(
-        np.arange(n_ratings, dtype=np.int32), range(RATINGS_PER_BLOCK, n_ratings, RATINGS_PER_BLOCK)
-    )
+    blocks = np.split(np.arange(n_ratings), range(RATINGS_PER_BLOCK, n_ratings, RATINGS_PER_BLOCK))
     for block in blocks:
         rng.shuffle(block)
     return np.concatenate([blocks[n] for n in rng.permutation(len(blocks))])
-
-
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
-def sgd_epoch(
-    users: np.ndarray,
-    items: np.ndarray,
-    residuals: np.ndarray,
-    P: np.ndarray,
-    Q: np.ndarray,
-    b_u: np.ndarray,
-    b_i: np.ndarray,
-    gamma: float,
-    gamma_bias: float,
-    lam_u: float,
-    lam_i: float,
-) -> float:
-    """One pass over the residuals r − μ. Returns the sum of the squared errors met on the way."""
-    total = 0.0
-    for n in range(len(residuals)):
-        u, i = users[n], items[n]
-        e = residuals[n] - b_u[u] - b_i[i]
-        for f in range(P.shape[1]):
-            e -= P[u, f] * Q[i, f]
-        b_u[u] += gamma_bias * (e - lam_u * b_u[u])
-        b_i[i] += gamma_bias * (e - lam_i * b_i[i])
-        for f in range(P.shape[1]):
-            p, q = P[u, f], Q[i, f]
-            P[u, f] = p + gamma * (e * q - lam_u * p)
-            Q[i, f] = q + gamma * (e * p - lam_i * q)
-        total += e * e
-    return total

@@ -1,6 +1,8 @@
 """Neighbourhood models: ask similar users, or look at similar items."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from inspect import getattr_static
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,13 +13,12 @@ from ..compiled import Sparse, as_sparse
 from ..ids import position
 from ..validation import check_choice, check_count, check_number
 from .biases import USER_SHRINKAGE, fit_biases, item_means, user_means
-from .contract import Recommender
-from .knn_kernels import nearest, pair_offsets, row_offsets, similarities
+from .contract import Block, Recommender, batches
+from .knn_kernels import nearest, neighbour_keys, pair_offsets, row_offsets, unpacked, workspace
 from .rating_matrix import RatingMatrix
 
 # Centring a constant rating such as 0.1 leaves rounding dust, which would correlate perfectly.
 ROUNDING_DUST = 1e-9
-WALK_SHARE = 0.25
 
 
 @dataclass(eq=False, repr=False)
@@ -67,6 +68,7 @@ class _KNN(Recommender):
             self._k(),
             float(self.shrinkage),
             float(self.damping),
+            workspace(self._rows.n_lines),
         )
         return self._centre.estimate(u, i) + offsets
 
@@ -93,23 +95,32 @@ class _KNN(Recommender):
         return (for_users, for_items) if self._user_based else (for_items, for_users)
 
     def _k(self) -> int:
-        return min(int(self.k), len(self._rows.starts))
+        return min(int(self.k), self._rows.n_lines)
 
     def _similarities(self, a: int) -> np.ndarray:
-        row: Any = np.int32(a)  # The type that `pair_offsets` passes, so that one compiled version serves.
-        return similarities(row, self._rows, self._columns, float(self.shrinkage))
+        s = np.zeros(self._rows.n_lines)
+        keys = neighbour_keys(
+            np.int32(a), self._rows, self._columns, float(self.shrinkage), workspace(len(s))
+        )
+        for key in keys:
+            b, s[b] = unpacked(key)
+        return s
 
     def _centred(self, u: np.ndarray, i: np.ndarray, r: np.ndarray) -> np.ndarray:
         residuals = r - self._centre.estimate(u, i)
         residuals[np.abs(residuals) < ROUNDING_DUST * np.abs(r).max()] = 0
         return residuals
 
-    def _row_offsets(self, a: int) -> np.ndarray:
-        s = self._similarities(a)
-        positive = np.flatnonzero(s > 0)
-        ranked = positive[np.argsort(-s[positive], kind="stable")]
-        n_columns = len(self._columns.starts) - 1
-        return row_offsets(s, ranked, self._rows, n_columns, self._k(), float(self.damping))
+    def _offsets(self, wanted: np.ndarray, columns: Sparse, votes: Sparse, n_columns: int) -> np.ndarray:
+        """Wanted rows × the columns of `votes`. The neighbours are looked for in `columns`."""
+        offsets, sums = np.zeros((len(wanted), n_columns)), workspace(self._rows.n_lines)
+        k, shrinkage, damping = self._k(), float(self.shrinkage), float(self.damping)
+        for a, row in zip(wanted.astype(np.int32), offsets):
+            keys = neighbour_keys(a, self._rows, columns, shrinkage, sums)
+            if len(keys):
+                keys.sort()  # Several times quicker here than in compiled code.
+                row_offsets(keys, votes, k, damping, row)
+        return offsets
 
 
 class UserKNN(_KNN):
@@ -130,10 +141,7 @@ class UserKNN(_KNN):
     _user_based = True
 
     def estimate_all_items(self, u: np.ndarray) -> np.ndarray:
-        scores = self._centre.table(u)
-        for row, a in enumerate(u):
-            scores[row] += self._row_offsets(a)
-        return scores
+        return self._centre.table(u) + self._offsets(u, self._columns, self._rows, self.train_.n_items)
 
 
 class ItemKNN(_KNN):
@@ -149,10 +157,23 @@ class ItemKNN(_KNN):
     _user_based = False
 
     def estimate_all_items(self, u: np.ndarray) -> np.ndarray:
-        # One walk down an item's neighbours serves every user, which pays only when many are asked for.
-        if len(u) == 1 or self.train_.user_counts[u].sum() < WALK_SHARE * len(self.train_.r):
-            return super().estimate_all_items(u)
-        scores = self._centre.table(u)
-        for i in range(self.train_.n_items):
-            scores[:, i] += self._row_offsets(i)[u]
-        return scores
+        return np.hstack([scores for _, _, scores in self._item_by_item(u)])
+
+    def _blocks(self, u: np.ndarray) -> Iterator[Block]:
+        # A subclass that changes the scores needs them to pass through its own method.
+        methods = ("estimate", "estimate_all_items")
+        if all(getattr_static(self, name) is getattr(ItemKNN, name) for name in methods):
+            return self._item_by_item(u)
+        return super()._blocks(u)
+
+    def _item_by_item(self, u: np.ndarray) -> Iterator[Block]:
+        """One walk down an item's neighbours serves all these users."""
+        n_items = self.train_.n_items
+        by_user = self._columns.as_csr(n_items)
+        votes = as_sparse(by_user[u].tocsc())
+        # Only an item that one of them has rated can vote, and only if it has two ratings to correlate.
+        can_vote = (np.diff(votes.starts) > 0) & (self.train_.item_counts > 1)
+        voters = self._columns.only_at(can_vote)
+        for batch in batches(n_items, len(u)):
+            offsets = self._offsets(np.arange(n_items)[batch], voters, votes, len(u))
+            yield Block(slice(None), batch, self._centre.table(u, batch) + offsets.T)

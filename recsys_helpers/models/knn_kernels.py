@@ -11,27 +11,52 @@ from ..compiled import Sparse
 from .top_n import insert_ranked
 
 # Equal similarities must tie exactly on every processor, so that the lower id wins.
-GRID = 2.0**32
+GRID = 2**32
+# A neighbour is one whole number, its key: (1 − similarity) on the grid, and then its row in the lowest bits.
+# Sorted keys have the most similar first.
+ROW_BITS = 31
+
+
+@njit(cache=True)
+def unpacked(key: int) -> tuple[int, float]:
+    """A neighbour's row and similarity."""
+    return np.uint32(key & (2**ROW_BITS - 1)), (GRID - (key >> ROW_BITS)) / GRID
+
+
+def workspace(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """What `neighbour_keys` adds up in. It clears what it used, so a call costs nothing for distant rows."""
+    return np.zeros((n_rows, 4)), np.empty(n_rows + 1, np.int64)
 
 
 @njit(cache=True, error_model="numpy")
-def similarities(a: int, rows: Sparse, columns: Sparse, shrinkage: float) -> np.ndarray:
-    """Row a against every row: the cosine over the n columns both have, times (n−1) / (n−1 + shrinkage)."""
-    sums = np.zeros((len(rows.starts) - 1, 4))
+def neighbour_keys(a: int, rows: Sparse, columns: Sparse, shrinkage: float, space: tuple) -> np.ndarray:
+    """The rows with a positive similarity to row a, valid until the next call.
+
+    It is the cosine over the n columns that both have, times (n − 1) / (n − 1 + shrinkage).
+    """
+    sums, met = space
+    n_met = n_kept = 0
+    if rows.starts[a + 1] - rows.starts[a] < 2:
+        return met[:0]
     for cell in range(rows.starts[a], rows.starts[a + 1]):
         column, x = rows.others[cell], rows.values[cell]
         for other in range(columns.starts[column], columns.starts[column + 1]):
             b, y = columns.others[other], columns.values[other]
+            met[np.uint64(n_met)] = b
+            n_met += sums[b, 3] == 0  # It stays only if it is new. An `if` would be mispredicted.
             sums[b, 0] += x * y
             sums[b, 1] += x * x
             sums[b, 2] += y * y
             sums[b, 3] += 1
-    s = np.zeros(len(sums))
-    for b in range(len(s)):
+    for m in range(n_met):
+        b = np.uint32(met[m])
         xy, xx, yy, n = sums[b, 0], sums[b, 1], sums[b, 2], sums[b, 3]
-        if n > 1 and xy != 0 and b != a:
-            s[b] = np.rint(xy / np.sqrt(xx * yy) * (n - 1) / (n - 1 + shrinkage) * GRID) / GRID
-    return s
+        sums[b, 0] = sums[b, 1] = sums[b, 2] = sums[b, 3] = 0
+        if (n > 1) & (xy > 0) & (b != a):
+            s = np.int64(np.rint(xy / np.sqrt(xx * yy) * (n - 1) / (n - 1 + shrinkage) * GRID))
+            met[n_kept] = (GRID - s) << ROW_BITS | b
+            n_kept += s > 0
+    return met[:n_kept]
 
 
 @njit(cache=True)
@@ -48,14 +73,27 @@ def nearest(s: np.ndarray, column: int, columns: Sparse, weights: np.ndarray, ce
 
 @njit(cache=True)
 def pair_offsets(
-    a: np.ndarray, c: np.ndarray, rows: Sparse, columns: Sparse, k: int, shrinkage: float, damping: float
+    a: np.ndarray,
+    c: np.ndarray,
+    rows: Sparse,
+    columns: Sparse,
+    k: int,
+    shrinkage: float,
+    damping: float,
+    space: tuple,
 ) -> np.ndarray:
     """Σ s·x / (Σ s + damping) over the k nearest, for cells (a[n], c[n]) grouped by row."""
     offsets = np.zeros(len(a))
-    weights, cells, s = np.empty(k), np.empty(k, np.int64), np.empty(0)
+    weights, cells, s = np.empty(k), np.empty(k, np.int64), np.zeros(len(rows.starts) - 1)
+    keys = space[1][:0]
     for n in range(len(a)):
         if n == 0 or a[n] != a[n - 1]:
-            s = similarities(a[n], rows, columns, shrinkage)
+            for key in keys:
+                s[unpacked(key)[0]] = 0
+            keys = neighbour_keys(a[n], rows, columns, shrinkage, space)
+            for key in keys:
+                b, similarity = unpacked(key)
+                s[b] = similarity
         votes, weight = 0.0, 0.0
         for m in range(nearest(s, c[n], columns, weights, cells)):
             votes += weights[m] * columns.values[cells[m]]
@@ -66,19 +104,18 @@ def pair_offsets(
 
 
 @njit(cache=True)
-def row_offsets(
-    s: np.ndarray, ranked: np.ndarray, rows: Sparse, n_columns: int, k: int, damping: float
-) -> np.ndarray:
-    """The same for all of one row's columns at once: walk down its neighbours, `ranked` by similarity."""
-    votes, weight, voters = np.zeros(n_columns), np.zeros(n_columns), np.zeros(n_columns, np.int32)
-    for b in ranked:
+def row_offsets(keys: np.ndarray, rows: Sparse, k: int, damping: float, offsets: np.ndarray) -> None:
+    """The same for all of one row's columns at once: walk down its neighbours, from the most similar."""
+    sums, voters = np.zeros((len(offsets), 2)), np.zeros(len(offsets), np.int32)
+    for key in keys:
+        b, s = unpacked(key)
         for cell in range(rows.starts[b], rows.starts[b + 1]):
             column = rows.others[cell]
-            if voters[column] < k:
-                voters[column] += 1
-                votes[column] += s[b] * rows.values[cell]
-                weight[column] += s[b]
-    for column in range(n_columns):
+            weight = s * (voters[column] < k)
+            voters[column] += 1
+            vote = weight * rows.values[cell]
+            sums[column, 0] += vote
+            sums[column, 1] += weight
+    for column in range(len(offsets)):
         if voters[column]:
-            votes[column] /= weight[column] + damping
-    return votes
+            offsets[column] = sums[column, 0] / (sums[column, 1] + damping)

@@ -96,10 +96,10 @@ class RatingMatrix:
         asked = u.astype(np.int64) * self.n_items + i
         return (i != UNKNOWN) & (own.take(own.searchsorted(asked), mode="clip") == asked)
 
-    def seen_by(self, u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows and columns of the rated cells in a table of these users × all items."""
+    def seen_by(self, u: np.ndarray, items: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        """The rows and columns of the rated cells in a table of these users × items."""
         known = np.flatnonzero(u != UNKNOWN)
-        seen = self.by_user[u[known]]
+        seen = self.by_user[u[known]][:, items]
         return np.repeat(known, np.diff(seen.indptr)), seen.indices
 
     def with_newcomer(self, i: np.ndarray, r: np.ndarray) -> "RatingMatrix":

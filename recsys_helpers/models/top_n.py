@@ -16,16 +16,18 @@ def insert_ranked(scores: np.ndarray, labels: np.ndarray, length: int, score: fl
 
 
 @njit(cache=True)
-def top_n(scores: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """The columns and scores of each row's n best, ties to the earlier column; −inf pads a short list."""
-    best_columns = np.zeros((len(scores), n), np.int32)
-    best_scores = np.full((len(scores), n), -np.inf)
+def keep_best(
+    scores: np.ndarray, first_column: int, best_columns: np.ndarray, best_scores: np.ndarray
+) -> None:
+    """Let a block of scores into each row's list, which starts as all −inf. Ties go to the earlier column."""
+    n = best_scores.shape[1]
     for row in range(len(scores)):
-        length, to_beat = 0, -np.inf
+        length, to_beat = 0, best_scores[row, n - 1]
+        while length < n and best_scores[row, length] > -np.inf:
+            length += 1
         for column in range(scores.shape[1]):
             if scores[row, column] > to_beat:
                 length = insert_ranked(
-                    best_scores[row], best_columns[row], length, scores[row, column], column
+                    best_scores[row], best_columns[row], length, scores[row, column], first_column + column
                 )
                 to_beat = best_scores[row, n - 1]
-    return best_columns, best_scores
