@@ -12,6 +12,7 @@ import pandas as pd
 from ..validation import check_choice
 from .cells import has_digit, is_number, is_time, tidy
 from .headings import Column, Names, matching
+from .regular_text import IrregularText
 from .text_files import FilePath, Row, TextFile
 from .workbooks import sheet_rows
 
@@ -46,12 +47,13 @@ class Table:
         self.header: list[str] = []
         self.separator: str | None = None
         self._form: dict[str, str] = {}
+        self._text: TextFile | None = None
         if path.suffix.lower() in OTHER_FORMATS or path.is_dir():
             raise ValueError(f"{path.name} cannot be read as it is. Unpack it, or save it as .csv or .xlsx.")
         if path.suffix.lower() in (".xlsx", ".xlsm"):
             self._rest = sheet_rows(path, sheet)
         else:
-            text = TextFile(path, separator, encoding, quotes, ragged)
+            self._text = text = TextFile(path, separator, encoding, quotes, ragged)
             self._rest, self.separator = iter(text), text.separator
             self._form = {"separator": repr(text.separator), "encoding": text.encoding}
         self.head = list(_tidied(islice(self._rest, HEAD_ROWS)))
@@ -167,7 +169,23 @@ class Table:
 
     def columns(self, positions: Mapping[Any, int]) -> pd.DataFrame:
         """The chosen columns as text, indexed by line number."""
-        rows, width = chain(self.head, self._rest), self.width
+        chunks = self._row_by_row(self.head, positions)
+        if following := next(self._rest, None):
+            first_line, _ = following
+            try:
+                chunks.append(self._all_at_once(first_line, positions))
+            except IrregularText:
+                chunks += self._row_by_row(chain([following], self._rest), positions)
+        self._text, self._rest = None, iter(())  # Frees the file's bytes before the columns are converted.
+        return pd.concat(chunks)
+
+    def _all_at_once(self, first_line: int, positions: Mapping[Any, int]) -> pd.DataFrame:
+        if self._text is None:
+            raise IrregularText
+        return self._text.as_regular().columns(first_line, self.width, positions)
+
+    def _row_by_row(self, rows: Iterable[Row], positions: Mapping[Any, int]) -> list[pd.DataFrame]:
+        rows, width = iter(rows), self.width
         chunks: list[pd.DataFrame] = []
         while True:
             lines, flat = [], []  # One flat list: a list for each row would keep the garbage collector busy.
@@ -175,7 +193,7 @@ class Table:
                 lines.append(line)
                 flat += cells if len(cells) == width else self._fitted(line, cells, width)
             if not lines:
-                return pd.concat(chunks)
+                return chunks
             texts = {name: pd.array(flat[n::width], dtype="str") for name, n in positions.items()}
             chunks.append(pd.DataFrame(texts, index=np.array(lines, dtype=np.int32)))
 

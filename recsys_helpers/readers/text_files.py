@@ -18,6 +18,8 @@ from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 from xopen import xopen
 
+from .regular_text import RegularText
+
 FilePath = str | PathLike[str]
 Row = tuple[int, list[str]]  # the line's number, and its cells
 
@@ -52,10 +54,11 @@ class TextFile:
             separator, self._utf_8 = separator or hint[1].decode(), self._utf_8[hint.end() :]
         self.separator = separator or _find_separator("".join(islice(self._lines(), SAMPLE_LINES)), ragged)
         self._quotes = quotes
-        if quotes and b'\\"' in self._utf_8 and not self._quotes_pair_up():
+        has_quotes = quotes and b'"' in self._utf_8
+        if has_quotes and b'\\"' in self._utf_8 and not self._quotes_pair_up():
             self._utf_8 = self._utf_8.replace(b'\\"', b'""')
         # Programs that separate by tabs often quote nothing, and then a quotation mark is just text.
-        if quotes and self.separator == "\t" and b'"' in self._utf_8:
+        if has_quotes and self.separator == "\t":
             self._quotes = self._quotes_pair_up()
 
     def __iter__(self) -> Iterator[Row]:
@@ -81,6 +84,9 @@ class TextFile:
                 f"{self.name}, line {line}: a quotation mark is unmatched or out of place ({error}). "
                 "Mend it, or pass quotes=False to read quotation marks as ordinary text."
             ) from error
+
+    def as_regular(self) -> RegularText:
+        return RegularText(self._utf_8, self.separator, self._quotes)
 
     def _decoded(self, content: bytes, encoding: str | None) -> tuple[str, bytes]:
         """The encoding, and the text as UTF-8, which takes less memory than a `str`."""
