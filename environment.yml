@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.11,<3.15
   - pip>=25.1
   - numpy>=2.1
   - scipy>=1.15
@@ -20,4 +20,4 @@ dependencies:
       - playwright
       - pytest
       - pytest-xdist
-      - pytrec-eval-terrier
+      - pytrec-eval-terrier; platform_machine != 'aarch64'

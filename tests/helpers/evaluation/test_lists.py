@@ -5,7 +5,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-import pytrec_eval
 from planted import planted_ratings
 from scipy.spatial.distance import cosine
 from scipy.stats import ttest_rel
@@ -32,6 +31,7 @@ def nested(table, values):
 
 @pytest.mark.parametrize(("k", "min_rating"), [(1, None), (3, 4), (10, 5), (100, None)])
 def test_each_user_scores_as_in_trec_eval(k, min_rating):
+    pytrec_eval = pytest.importorskip("pytrec_eval", reason="needs pytrec-eval-terrier")
     test = pd.concat([TEST, frame((1, 500, 5), (100, 999, 5))])
     liked = test[test["rating"] >= (min_rating or 0)]
     lists = MODEL.recommend(liked["user"], n=40)
@@ -47,6 +47,7 @@ def test_each_user_scores_as_in_trec_eval(k, min_rating):
 
 @pytest.mark.parametrize("k", [1, 4])
 def test_hit_rate_and_mrr_equal_trec_evals(k):
+    pytrec_eval = pytest.importorskip("pytrec_eval", reason="needs pytrec-eval-terrier")
     lists = MODEL.recommend(TEST["user"], n=k)
     names = {f"success_{k}": "hit rate", "recip_rank": "MRR"}
     judge = pytrec_eval.RelevanceEvaluator(nested(TEST, 1), set(names))

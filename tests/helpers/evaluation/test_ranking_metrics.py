@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import pytrec_eval
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as sk
@@ -61,6 +60,7 @@ def test_equal_to_trec_eval_when_relevant_items_are_left_out(listed, unlisted, k
         "ndcg": metrics.ndcg(listed, gain="linear", ideal=judged),
         f"ndcg_cut_{k}": metrics.ndcg(listed, k, "linear", judged),
     }
+    pytrec_eval = pytest.importorskip("pytrec_eval", reason="needs pytrec-eval-terrier")
     judge = pytrec_eval.RelevanceEvaluator(
         {"u": {str(n): grade for n, grade in enumerate(judged)}}, set(ours)
     )
