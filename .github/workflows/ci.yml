@@ -15,9 +15,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     env:
-      RECSYS_DATA: ${{ github.workspace }}/../recsys-data
       UV_PYTHON: ${{ matrix.python }}
     steps:
       - uses: actions/checkout@v4
@@ -28,9 +27,44 @@ jobs:
           python-version: ${{ matrix.python }}
       - name: Fetch the reference data
         run: |
-          pip install uv
-          uv run python -c "import recsys_helpers as rh; rh.load_dataset('ml-100k'); rh.load_dataset('filmtrust')"
+          python3 -m venv .uv
+          .uv/bin/pip install uv
+          folder="$(.uv/bin/uv run python .github/fetch_reference_data.py)"
+          echo "RECSYS_DATA=$folder" >> "$GITHUB_ENV"
       - run: .ci/run
+
+  # The README's two commands in each system's own shell, on a few of the tests.
+  windows-and-macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      # The lessons must run and their claims must hold; the jobs on Linux compare the stored outputs.
+      PYTEST_ADDOPTS: >-
+        --nbval-lax
+        notebooks/00_start_here.ipynb
+        notebooks/05_matrix_factorization.ipynb
+        notebooks/24_retrieve_and_rank.ipynb
+        tests/course/test_working_copy.py
+        tests/helpers/models/test_factorization.py
+        tests/helpers/readers/test_rating_files.py
+    steps:
+      - uses: actions/checkout@v4
+      - if: runner.os == 'macOS'
+        run: |
+          brew install libomp
+          python3 -m venv .uv && .uv/bin/pip install uv && .uv/bin/uv run recsys-course start ../my-course --copy-only
+      - if: runner.os == 'macOS'
+        run: python3 -m venv .uv && .uv/bin/pip install uv && .uv/bin/uv run --all-extras --group dev pytest -n 2
+      - if: runner.os == 'Windows'
+        shell: powershell
+        run: py -m venv .uv; .uv\Scripts\pip install uv; .uv\Scripts\uv run recsys-course start ../my-course --copy-only
+      - if: runner.os == 'Windows'
+        shell: powershell
+        run: py -m venv .uv; .uv\Scripts\pip install uv; .uv\Scripts\uv run --all-extras --group dev pytest -n 2
 
   conda-on-a-plain-processor:
     runs-on: ubuntu-latest

@@ -1,5 +1,6 @@
 """The course installed outside its checkout. The dependencies are borrowed from the running environment."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from tiny_lab import tiny_solution
 
 from recsys_helpers.paths import COURSE_ROOT, NOTEBOOKS
 
-pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not shutil.which("uv"), reason="needs uv on the PATH")]
+# `uv run` names itself in the variable, whether or not it is on the PATH.
+UV = os.environ.get("UV") or shutil.which("uv")
+pytestmark = [pytest.mark.thorough, pytest.mark.skipif(not UV, reason="needs uv")]
 
 
 def run(*command, cwd):
@@ -25,16 +28,16 @@ def run(*command, cwd):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_course_lays_out_a_working_copy(source, tmp_path):
     if source == "wheel":
-        run("uv", "build", "--python", sys.executable, "--out-dir", tmp_path, cwd=COURSE_ROOT)
+        run(UV, "build", "--python", sys.executable, "--out-dir", tmp_path, cwd=COURSE_ROOT)
         (requirement,) = tmp_path.glob("*.whl")
     elif (COURSE_ROOT / ".git").exists():
         requirement = f"git+{COURSE_ROOT.as_uri()}"
     else:
         pytest.skip("needs a git clone")
-    venv.create(tmp_path / "env", symlinks=True)
+    venv.create(tmp_path / "env", symlinks=os.name != "nt")
     places = sysconfig.get_paths("venv", vars={"base": tmp_path / "env", "platbase": tmp_path / "env"})
     python, command = (Path(places["scripts"]) / name for name in ("python", "recsys-course"))
-    run("uv", "pip", "install", "--no-deps", "--python", python, requirement, cwd=tmp_path)
+    run(UV, "pip", "install", "--no-deps", "--python", python, requirement, cwd=tmp_path)
     (Path(places["purelib"]) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     (licence,) = Path(places["purelib"]).glob("recsys_course-*.dist-info/licenses/LICENSE")
     assert licence.read_text().startswith("MIT License")
