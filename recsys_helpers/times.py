@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from .digits import are_digits, to_integers
 from .validation import check_no_gaps
 
 PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -62,10 +64,12 @@ def parse_times(
         return _parsed(column.astype("str").str.strip(), pattern)
     if pd.api.types.is_numeric_dtype(column):
         return _from_numbers(column, pattern, earliest)
-    text = column.astype("str").str.strip()
-    if text.str.fullmatch("[0-9]{1,18}").all():
-        # Many times quicker than to_numeric.
-        return _from_numbers(text.astype("int64[pyarrow]").astype("int64"), pattern, earliest)
+    text = column.astype("str")
+    if are_digits(text, at_most=18):  # More may not fit in 64 bits.
+        return _from_numbers(to_integers(text), pattern, earliest)
+    if not pattern and (times := _from_iso(text)) is not None:
+        return times
+    text = text.str.strip()
     if pattern or text.str.fullmatch(r"[0-9]+\.?[0-9]*").mean() > 0.5:
         return _from_numbers(pd.to_numeric(text, errors="coerce"), pattern, earliest)
     text = text.where(text.str.contains(HAS_A_DAY) & ~text.str.match(NO_DATE), "")
@@ -74,6 +78,16 @@ def parse_times(
 
 def _parsed(column: pd.Series, pattern: str | None) -> pd.Series:
     return pd.to_datetime(column, format=pattern, utc=True, errors="coerce").dt.tz_localize(None)
+
+
+def _from_iso(text: pd.Series) -> pd.Series | None:
+    """The times if all are strictly ISO 8601, all with an offset or all without. Arrow reads those quickly."""
+    has_offset = text.iloc[:1].str.contains(r":.*[-+Z]").any()
+    try:
+        times = pa.array(text).cast(pa.timestamp("us", "UTC" if has_offset else None))
+    except pa.ArrowInvalid:
+        return None
+    return pd.Series(times.to_numpy(zero_copy_only=False), index=text.index, name=text.name)
 
 
 def _from_numbers(numbers: pd.Series, unit: str | None, earliest: float) -> pd.Series:
@@ -85,14 +99,19 @@ def _from_numbers(numbers: pd.Series, unit: str | None, earliest: float) -> pd.S
                 dates = _parsed(numbers.round().astype("Int64").astype("str"), pattern)
                 if dates.notna().mean() >= 0.5:
                     return dates
-        typical = numbers.median()
-        unit = next((name for name, per in PER_SECOND.items() if typical < LATEST * per), "ns")
+        unit = _unit_of(numbers.min())
+        if unit != _unit_of(numbers.max()):
+            unit = _unit_of(numbers.median())
         # Seconds among milliseconds would otherwise fall in January 1970.
         lowest = earliest if unit == "s" else EARLIEST * PER_SECOND[unit]
         numbers = numbers.where(numbers.between(lowest, LATEST * PER_SECOND[unit]))
     if unit not in PER_SECOND:
         raise ValueError(f'time_format must be a pattern with %, "excel" or one of {list(PER_SECOND)}.')
     return pd.to_datetime(numbers, unit=unit, errors="coerce")
+
+
+def _unit_of(unix_time: float) -> str:
+    return next((name for name, per in PER_SECOND.items() if unix_time < LATEST * per), "ns")
 
 
 def _with_offsets(text: pd.Series) -> pd.Series:

@@ -1,6 +1,5 @@
 """Columns of text, indexed by line number, as ids, ratings and times."""
 
-import re
 import unicodedata
 import warnings
 from collections.abc import Collection, Iterable
@@ -8,11 +7,12 @@ from collections.abc import Collection, Iterable
 import numpy as np
 import pandas as pd
 
+from ..digits import are_digits, to_integers
 from ..times import AmbiguousDate, parse_times
 from .cells import has_digit, is_rating, tidy, to_number, without_label
 
 # Longer runs of digits, such as ISBNs and bar codes, stay text, as do those with a leading zero.
-WHOLE_ID = re.compile(r"0|[1-9][0-9]{0,8}")
+LONGEST_WHOLE_ID = 9
 USUAL_TOP_RATINGS = (5, 10, 100)
 
 
@@ -31,19 +31,27 @@ def _others(cells: pd.Series) -> str:
 
 def to_ids(source: str, column: pd.Series) -> pd.Series:
     """Integers if every id is a plain whole number, and otherwise text as it was typed."""
+    if _are_whole_ids(column):
+        return to_integers(column)
     codes, distinct = pd.factorize(column)
-    names = [tidy(text) for text in distinct.tolist()]
-    is_blank = np.array([not name for name in names], dtype=bool)
+    names = pd.Series(distinct)
+    # ASCII has no accents and no second spellings, so it is tidied and compared a column at a time.
+    is_ascii = names.str.isascii().all()
+    names = names.str.strip() if is_ascii else names.map(tidy)
+    is_blank = names.eq("").to_numpy()
     refuse(source, column[is_blank[codes]], "is blank", "Mend or delete the line.")
-    is_broken = np.array(["\n" in name for name in names], dtype=bool)
+    is_broken = names.str.contains("\n", regex=False).to_numpy()
     remedy = "Mend it, or pass quotes=False if a quotation mark has joined the lines."
     refuse(source, column[is_broken[codes]], "runs over several lines", remedy)
-    if all(map(WHOLE_ID.fullmatch, names)):
-        ids = pd.Index([int(name) for name in names])
-    else:
-        ids = pd.Index(names)
-        warn_of_lookalikes(source, names)
-    return pd.Series(ids.array.take(codes), index=column.index, copy=False)
+    if _are_whole_ids(names):
+        names = to_integers(names)
+    elif not (is_ascii and names.str.lower().is_unique):
+        warn_of_lookalikes(source, names.tolist())
+    return pd.Series(names.array.take(codes), index=column.index, copy=False)
+
+
+def _are_whole_ids(texts: pd.Series) -> bool:
+    return are_digits(texts, LONGEST_WHOLE_ID) and texts[texts.str.startswith("0")].eq("0").all()
 
 
 def warn_of_lookalikes(source: str, names: Iterable[str]) -> None:

@@ -5,6 +5,7 @@ them. The two libraries agree on such text. The csv module reads the rest, and c
 """
 
 import csv
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, open_csv
 
+LINE_END = re.compile(rb"[\r\n]")
 # Arrow splits at a single byte, so this one stands in for a longer separator such as "::".
 STAND_IN = "\x1f"
 # The csv module takes a run of spaces or tabs for one separator, and Arrow would not.
@@ -28,6 +30,8 @@ class RegularText:
     """UTF-8 text for Arrow to split. Making one, or asking for its columns, may raise `IrregularText`."""
 
     def __init__(self, utf_8: bytes, separator: str, quotes: bool) -> None:
+        if not _has_short_lines(utf_8):
+            raise IrregularText
         self._skips_spaces = len(separator) == 1 and b" " in utf_8
         if len(separator) > 1 and STAND_IN.encode() not in utf_8 and separator.isprintable():
             utf_8, separator, quotes = utf_8.replace(separator.encode(), STAND_IN.encode()), STAND_IN, False
@@ -48,8 +52,6 @@ class RegularText:
         chunks: dict[Any, list[pa.Array]] = {name: [] for name in positions}
         is_filled = []
         for batch in self._batches(first_line, width):
-            if any(_longest(cells) > csv.field_size_limit() for cells in batch.columns):
-                raise IrregularText
             is_filled.append(_hold_anything(batch))
             for name, n in positions.items():
                 chunks[name].append(pc.ascii_ltrim(batch[n], " ") if self._skips_spaces else batch[n])
@@ -81,8 +83,10 @@ def _require(pattern: str, utf_8: bytes) -> None:
         raise IrregularText
 
 
-def _longest(cells: pa.Array) -> int:
-    return pc.max(pc.binary_length(cells)).as_py() or 0
+def _has_short_lines(utf_8: bytes) -> bool:
+    """True only if no line reaches the csv module's limit for a cell. Such a line would cover a whole step."""
+    step = csv.field_size_limit() // 2
+    return all(LINE_END.search(utf_8, end - step, end) for end in range(step, len(utf_8) + 1, step))
 
 
 def _hold_anything(batch: pa.RecordBatch) -> np.ndarray:

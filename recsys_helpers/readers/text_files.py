@@ -93,6 +93,8 @@ class TextFile:
         advice = 'Save it as "CSV UTF-8", or name its encoding, such as encoding="cp1251".'
         if not content:
             raise ValueError(f"{self.name} is empty.")
+        if not encoding and content.isascii() and json.detect_encoding(content) == "utf-8":
+            return "utf-8", content  # Decoding and encoding it again would only copy it twice.
         if encoding:
             try:
                 text = content.decode(encoding)
