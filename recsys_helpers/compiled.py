@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
 # Lets sums run in SIMD lanes, but unlike fastmath=True keeps NaN and infinity, which signal divergence.
@@ -37,3 +38,12 @@ class Sparse(NamedTuple):
 def as_sparse(matrix: sparse.csr_array | sparse.csc_array) -> Sparse:
     # Unsigned positions spare the loops a test for negative indices.
     return Sparse(matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data)
+
+
+@njit(cache=True)
+def picked(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`values[rows]`, for which NumPy would first widen the row numbers to 64 bits."""
+    result = np.empty(len(rows), values.dtype)
+    for n in range(len(rows)):
+        result[n] = values[rows[n]]
+    return result

@@ -25,7 +25,9 @@ def as_ids(values: Any) -> pd.Index:
 def number_ids(column: pd.Series, extra: Any = None) -> tuple[pd.Index, np.ndarray]:
     """The sorted distinct ids of the column (and of `extra`), and each row's position among them."""
     check_no_gaps(column)
-    codes, distinct = pd.factorize(column)
+    # There are far fewer ids than rows, and only a NumPy array can be given a hash table of that size.
+    values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column
+    codes, distinct = pd.factorize(values, size_hint=1_000)
     found = as_ids(distinct)
     _check_one_kind(found, str(column.name))
     ids = found

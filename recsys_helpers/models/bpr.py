@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ..compiled import FAST_SUMS
+from ..compiled import as_sparse
 from ..validation import check_count, check_number
+from .bpr_kernel import bpr_epoch as bpr_epoch  # Released under this module's name.
+from .bpr_kernel import bpr_epoch_in_lanes, is_unseen
 from .factors import factor_scores, random_factors, with_row
 from .interactions import ImplicitRecommender
+from .lanes import padded
 from .rating_matrix import RatingMatrix
 from .training import all_finite, diverged, epochs
 
@@ -60,21 +62,22 @@ class BPR(ImplicitRecommender):
     def learn(self, train: RatingMatrix) -> None:
         train = self._interactions(train)
         rng = np.random.default_rng(self.random_state)
-        self.P_, self.Q_ = random_factors(rng, train, self.n_factors, std=0.01)
+        P, Q = map(padded, random_factors(rng, train, self.n_factors, std=0.01))
         self.b_i_ = np.zeros(train.n_items, np.float32)
         order = rng.permutation(len(train.r))
         users, items = train.u[order].view(np.uint32), train.i[order].view(np.uint32)
         gamma, lam = np.array([self.learning_rate, self.regularization], np.float32)
+        seen, step_of_cell = as_sparse(train.by_user), np.argsort(order).astype(np.uint32)
         self.loss_ = np.empty(self.n_epochs)
         for epoch in epochs(self.n_epochs, len(train.r)):
             others = rng.integers(train.n_items, size=len(users), dtype=np.uint32)
-            usable = is_unseen(users, others, train.by_user.indptr, train.by_user.indices)
-            loss = bpr_epoch(
-                users[usable], items[usable], others[usable], self.P_, self.Q_, self.b_i_, gamma, lam
-            )
+            usable = is_unseen(others, step_of_cell, seen, train.n_items)
+            triples = users[usable], items[usable], others[usable]
+            loss = bpr_epoch_in_lanes(*triples, P, Q, self.b_i_, gamma, lam)
             self.loss_[epoch - 1] = loss
-            if not (loss < BLOW_UP and all_finite(self.P_, self.Q_, self.b_i_)):
+            if not (loss < BLOW_UP and all_finite(P, Q, self.b_i_)):
                 raise diverged(epoch, self.learning_rate)
+        self.P_, self.Q_ = P[:, : self.n_factors].copy(), Q[:, : self.n_factors].copy()
 
     def estimate(self, u: np.ndarray, i: np.ndarray) -> np.ndarray:
         return factor_scores(u, i, 0.0, self.P_, self.Q_, np.zeros(len(self.P_), np.float32), self.b_i_)
@@ -99,51 +102,3 @@ class BPR(ImplicitRecommender):
         if len(i) and len(j):
             p = minimize(loss_and_slope, p, jac=True, method="L-BFGS-B").x
         self.P_ = with_row(self.P_, p)
-
-
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
-def bpr_epoch(
-    users: np.ndarray,
-    items: np.ndarray,
-    others: np.ndarray,
-    P: np.ndarray,
-    Q: np.ndarray,
-    b: np.ndarray,
-    gamma: float,
-    lam: float,
-) -> float:
-    """One step for each triple. Returns the mean loss met on the way."""
-    total = 0.0
-    for n in range(len(users)):
-        u, i, j = users[n], items[n], others[n]
-        lead = b[i] - b[j]
-        for f in range(P.shape[1]):
-            lead += P[u, f] * (Q[i, f] - Q[j, f])
-        # In this form neither σ(−lead) nor the loss can overflow.
-        small = np.exp(-abs(lead))
-        e = (small if lead > 0 else np.float32(1)) / (np.float32(1) + small)
-        total += np.log(np.float32(1) + small) - min(lead, 0)
-        b[i] += gamma * (e - lam * b[i])
-        b[j] += gamma * (-e - lam * b[j])
-        for f in range(P.shape[1]):
-            p, q_i, q_j = P[u, f], Q[i, f], Q[j, f]
-            P[u, f] = p + gamma * (e * (q_i - q_j) - lam * p)
-            Q[i, f] = q_i + gamma * (e * p - lam * q_i)
-            Q[j, f] = q_j + gamma * (-e * p - lam * q_j)
-    return total / max(len(users), 1)
-
-
-@njit(cache=True, nogil=True)
-def is_unseen(users: np.ndarray, items: np.ndarray, starts: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """Whether each item is absent from its user's sorted, non-empty row of `seen`."""
-    unseen = np.empty(len(users), np.bool_)
-    for n in range(len(users)):
-        first = starts[users[n]]
-        length = starts[users[n] + 1] - first
-        # A binary search with no branch to mispredict.
-        while length > 1:
-            half = length // 2
-            first += half * (seen[first + half] <= items[n])
-            length -= half
-        unseen[n] = seen[first] != items[n]
-    return unseen

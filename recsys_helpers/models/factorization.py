@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from ..compiled import picked
 from ..ids import position
 from ..validation import check_choice, check_count, check_number
 from .contract import Times
 from .factors import factor_scores, random_factors, ridge, with_row
-from .lanes import padded
 from .rating_matrix import RatingMatrix
+from .sgd_kernel import epoch_in_lanes
 from .sgd_kernel import sgd_epoch as sgd_epoch  # Released under this module's name.
-from .sgd_kernel import sgd_epoch_in_lanes
 from .training import EpochRecommender, all_finite
 
 RATINGS_PER_BLOCK = 2**20
@@ -91,8 +91,6 @@ class MatrixFactorization(EpochRecommender):
 
         self._store(factors, biases, star)
         self._run_epochs(run_epoch, self.n_epochs, self.learning_rate)
-        unpadded = {name: table[:, : self.n_factors].copy() for name, table in factors.items()}
-        self._store(unpadded, biases, star)
 
     def _prepare_epoch(
         self,
@@ -105,12 +103,11 @@ class MatrixFactorization(EpochRecommender):
         """A function that trains the terms for one epoch. A subclass adds terms of its own here."""
         # Shuffled once: a new order every epoch would cost more than the epoch.
         order = shuffled_in_blocks(len(train.r), rng)
-        residuals[:] = residuals[order]
-        users, items = train.u[order].view(np.uint32), train.i[order].view(np.uint32)
-        factors.update(P_=padded(factors["P_"]), Q_=padded(factors["Q_"]))
+        residuals[:] = picked(residuals, order)
+        users, items = picked(train.u, order).view(np.uint32), picked(train.i, order).view(np.uint32)
         rates = np.array([self.learning_rate, self.learning_rate * self.biased, *self._penalties()], "f4")
         P, Q, b_u, b_i = factors["P_"], factors["Q_"], biases["b_u_"], biases["b_i_"]
-        return lambda: sgd_epoch_in_lanes(users, items, residuals, P, Q, b_u, b_i, *rates)
+        return epoch_in_lanes(users, items, residuals, P, Q, b_u, b_i, *rates)
 
     def _store(self, factors: Terms, biases: Terms, star: float) -> None:
         """Make the terms attributes, on the ratings' own scale. Factors come in products of two."""
@@ -168,7 +165,8 @@ def one_star(r: np.ndarray) -> float:
 
 def shuffled_in_blocks(n_ratings: int, rng: np.random.Generator) -> np.ndarray:
     """A random order that finishes one block of users before the next, so their factors stay in the cache."""
-    blocks = np.split(np.arange(n_ratings), range(RATINGS_PER_BLOCK, n_ratings, RATINGS_PER_BLOCK))
-    for block in blocks:
-        rng.shuffle(block)
+    blocks = [
+        start + rng.permutation(min(RATINGS_PER_BLOCK, n_ratings - start)).astype(np.uint32)
+        for start in range(0, n_ratings, RATINGS_PER_BLOCK)
+    ]
     return np.concatenate([blocks[n] for n in rng.permutation(len(blocks))])

@@ -19,8 +19,9 @@ _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _VECTOR_BYTES = 4 * LANES
 
 
-def padded(table: np.ndarray) -> np.ndarray:
-    """A float32 copy with zeros up to a multiple of eight columns. Gradient steps leave those at zero."""
+def padded(*parts: np.ndarray) -> np.ndarray:
+    """The parts side by side as float32, and zeros up to a multiple of eight columns. Steps keep those 0."""
+    table = np.column_stack(parts)
     n_rows, n_columns = table.shape
     width = -(-n_columns // LANES) * LANES
     memory = np.zeros(n_rows * width + LANES, np.float32)
@@ -40,23 +41,23 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 
 @intrinsic
-def load(_typing: Any, table: Any, row: Any, block: Any) -> tuple:
-    """table[row, 8 · block : 8 · block + 8]"""
+def load(_typing: Any, table: Any, row: Any, column: Any) -> tuple:
+    """table[row, column : column + 8]"""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
 
-    return _lanes(table, row, block), emit
+    return _lanes(table, row, column), emit
 
 
 @intrinsic
-def store(_typing: Any, table: Any, row: Any, block: Any, value: Any) -> tuple:
-    """table[row, 8 · block : 8 · block + 8] = value"""
+def store(_typing: Any, table: Any, row: Any, column: Any, value: Any) -> tuple:
+    """table[row, column : column + 8] = value"""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[3], _address(context, builder, signature, arguments), align=4)
 
-    return types.void(table, row, block, value), emit
+    return types.void(table, row, column, value), emit
 
 
 @intrinsic
@@ -79,8 +80,7 @@ def added_up(_typing: Any, value: Any) -> tuple:
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
     table = context.make_array(kind)(context, builder, arguments[0])
-    row, block = (context.cast(builder, arguments[n], signature.args[n], types.intp) for n in (1, 2))
-    column = builder.mul(block, block.type(LANES))
+    row, column = (context.cast(builder, arguments[n], signature.args[n], types.intp) for n in (1, 2))
     first = cgutils.get_item_pointer(context, builder, kind, table, [row, column])
     return builder.bitcast(first, _VECTOR.as_pointer())
 

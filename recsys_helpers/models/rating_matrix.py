@@ -9,6 +9,7 @@ import pandas as pd
 from numba import njit
 from scipy import sparse
 
+from ..compiled import picked
 from ..ids import UNKNOWN, number_ids, positions
 from ..repeats import latest_of_each_pair
 from ..times import as_times
@@ -36,12 +37,13 @@ class RatingMatrix:
         r = rating_values(ratings)
         users, u = number_ids(ratings["user"], extra_users)
         items, i = number_ids(ratings["item"], extra_items)
-        rows = np.arange(len(r), dtype=np.int32)
-        rows = _counting_sort(_counting_sort(rows, i, len(items)), u, len(users))
+        rows = np.arange(len(r), dtype=np.uint32)
+        rows = _counting_sort(rows, i.view(np.uint32), len(items))
+        rows = _counting_sort(rows, u.view(np.uint32), len(users))
         # One at a time, so that each unsorted array is freed before the next is copied.
-        r = r[rows]
-        u = u[rows]
-        i = i[rows]
+        r = picked(r, rows)
+        u = picked(u, rows)
+        i = picked(i, rows)
         if ((i[1:] == i[:-1]) & (u[1:] == u[:-1])).any():
             return cls.from_frame(latest_of_each_pair(ratings), extra_users=users, extra_items=items)
         if "timestamp" not in ratings:
@@ -120,13 +122,14 @@ class RatingMatrix:
 @njit(cache=True)
 def _counting_sort(rows: np.ndarray, keys: np.ndarray, n_keys: int) -> np.ndarray:
     """`rows` in stable order of their keys, in linear time."""
-    next_slot = np.zeros(n_keys + 1, np.int64)
+    next_slot = np.zeros(n_keys + 1, np.uint32)
     for key in keys:
         next_slot[key + 1] += 1
     for key in range(n_keys):
         next_slot[key + 1] += next_slot[key]
     ordered = np.empty_like(rows)
     for row in rows:
-        ordered[next_slot[keys[row]]] = row
-        next_slot[keys[row]] += 1
+        key = keys[row]
+        ordered[next_slot[key]] = row
+        next_slot[key] += 1
     return ordered

@@ -7,6 +7,7 @@ from reference_data import u1_split
 import recsys_helpers as rh
 from recsys_helpers.models import factorization
 from recsys_helpers.models.factorization import sgd_epoch
+from recsys_helpers.models.sgd_kernel import epoch_in_lanes
 
 TRAIN, VALIDATION = rh.random_split(planted_ratings())
 
@@ -35,6 +36,26 @@ def test_from_the_same_start_and_order_the_loop_is_surprises():
         sgd_epoch(*cells, P, Q, b_u, b_i, *np.float32([0.02, 0.02, 0.1, 0.3]))
     for ours, reference in zip((P, Q, b_u, b_i), (theirs.pu, theirs.qi, theirs.bu, theirs.bi)):
         np.testing.assert_allclose(ours, reference, atol=1e-4)
+
+
+@pytest.mark.parametrize("n_factors", [0, 1, 6, 7, 20, 100])
+@pytest.mark.parametrize("gamma_bias", [0, 0.03])
+def test_the_quick_loop_takes_the_plain_ones_steps(n_factors, gamma_bias):
+    rng = np.random.default_rng(0)
+    # So few users and items that a step often needs the rows that the step before has changed.
+    cells = (
+        rng.integers(3, size=200, dtype="u4"),
+        rng.integers(5, size=200, dtype="u4"),
+        rng.random(200, "f4"),
+    )
+    plain = [rng.normal(0, 0.1, shape).astype("f4") for shape in ((3, n_factors), (5, n_factors), 3, 5)]
+    quick = [terms.copy() for terms in plain]
+    rates = np.float32([0.02, gamma_bias, 0.1, 0.3])
+    run_epoch = epoch_in_lanes(*cells, *quick, *rates)
+    for _ in range(2):
+        assert run_epoch() == pytest.approx(sgd_epoch(*cells, *plain, *rates), rel=1e-4)
+    for ours, reference in zip(quick, plain):
+        np.testing.assert_allclose(ours, reference, atol=1e-5)
 
 
 def test_is_as_accurate_as_surprise_on_ml_100k():

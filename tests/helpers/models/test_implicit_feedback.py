@@ -13,7 +13,10 @@ from sklearn.base import clone
 from sklearn.linear_model import Ridge
 
 import recsys_helpers as rh
-from recsys_helpers.models.bpr import bpr_epoch, is_unseen
+from recsys_helpers.compiled import as_sparse
+from recsys_helpers.models.bpr import bpr_epoch
+from recsys_helpers.models.bpr_kernel import bpr_epoch_in_lanes, is_unseen
+from recsys_helpers.models.lanes import padded
 
 MODELS = [rh.ImplicitALS(n_factors=2, regularization=5.0), rh.BPR(), rh.EASE()]
 every_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: type(model).__name__)
@@ -94,9 +97,24 @@ def test_a_bpr_step_follows_the_gradient():
 
 def test_bpr_tells_seen_items_from_unseen():
     X = random_counts(9, 11) > 0
-    rows = sparse.csr_array(X)
-    u, i = np.uint32(np.indices(X.shape).reshape(2, -1))
-    np.testing.assert_array_equal(is_unseen(u, i, rows.indptr, rows.indices), ~X[u, i])
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        order, others = rng.permutation(X.sum()), rng.integers(11, size=X.sum())
+        unseen = is_unseen(others, np.argsort(order), as_sparse(sparse.csr_array(X)), 11)
+        np.testing.assert_array_equal(unseen, ~X[X.nonzero()[0][order], others])
+
+
+@pytest.mark.parametrize("n_factors", [1, 8, 20])
+def test_bprs_quick_loop_takes_the_plain_ones_steps(n_factors):
+    rng = np.random.default_rng(0)
+    # Enough steps that the product of their losses would overflow.
+    triples = np.uint32(rng.integers([0, 0, 3], [4, 3, 7], size=(5000, 3)).T.copy())
+    P, Q, b = (rng.normal(0, 0.5, shape).astype("f4") for shape in ((4, n_factors), (7, n_factors), 7))
+    quick_P, quick_Q, quick_b, rates = padded(P), padded(Q), b.copy(), np.float32([0.001, 0.3])
+    loss = bpr_epoch_in_lanes(*triples, quick_P, quick_Q, quick_b, *rates)
+    assert loss == pytest.approx(bpr_epoch(*triples, P, Q, b, *rates), rel=1e-4)
+    for ours, reference in ((quick_P, padded(P)), (quick_Q, padded(Q)), (quick_b, b)):
+        np.testing.assert_allclose(ours, reference, atol=1e-4)
 
 
 def test_bpr_says_when_it_diverges():
