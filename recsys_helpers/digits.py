@@ -14,4 +14,5 @@ def are_digits(texts: pd.Series, at_most: int) -> bool:
 
 
 def to_integers(digits: pd.Series) -> pd.Series:
-    return digits.astype("int64[pyarrow]").astype("int64")
+    integers = pa.array(digits).cast(pa.int64()).to_numpy()
+    return pd.Series(integers, index=digits.index, name=digits.name, copy=not integers.flags.writeable)

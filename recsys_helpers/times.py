@@ -81,7 +81,7 @@ def _parsed(column: pd.Series, pattern: str | None) -> pd.Series:
 
 
 def _from_iso(text: pd.Series) -> pd.Series | None:
-    """The times if all are strictly ISO 8601, all with an offset or all without. Arrow reads those quickly."""
+    """Strict ISO 8601 times, all with an offset or all without, which Arrow reads quickly. Else None."""
     has_offset = text.iloc[:1].str.contains(r":.*[-+Z]").any()
     try:
         times = pa.array(text).cast(pa.timestamp("us", "UTC" if has_offset else None))

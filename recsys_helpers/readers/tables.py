@@ -12,7 +12,6 @@ import pandas as pd
 from ..validation import check_choice
 from .cells import has_digit, is_number, is_time, tidy
 from .headings import Column, Names, matching
-from .regular_text import IrregularText
 from .text_files import FilePath, Row, TextFile
 from .workbooks import sheet_rows
 
@@ -172,17 +171,13 @@ class Table:
         chunks = self._row_by_row(self.head, positions)
         if following := next(self._rest, None):
             first_line, _ = following
-            try:
-                chunks.append(self._all_at_once(first_line, positions))
-            except IrregularText:
+            regular = self._text.regular_columns(first_line, self.width, positions) if self._text else None
+            if regular is None:
                 chunks += self._row_by_row(chain([following], self._rest), positions)
+            else:
+                chunks.append(regular)
         self._text, self._rest = None, iter(())  # Frees the file's bytes before the columns are converted.
         return pd.concat(chunks)
-
-    def _all_at_once(self, first_line: int, positions: Mapping[Any, int]) -> pd.DataFrame:
-        if self._text is None:
-            raise IrregularText
-        return self._text.as_regular().columns(first_line, self.width, positions)
 
     def _row_by_row(self, rows: Iterable[Row], positions: Mapping[Any, int]) -> list[pd.DataFrame]:
         rows, width = iter(rows), self.width

@@ -4,21 +4,22 @@ import csv
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from gzip import BadGzipFile
 from io import BytesIO, TextIOWrapper
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
+import pandas as pd
 from bs4 import UnicodeDammit
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 from xopen import xopen
 
-from .regular_text import RegularText
+from .regular_text import is_regular, split_columns
 
 FilePath = str | PathLike[str]
 Row = tuple[int, list[str]]  # the line's number, and its cells
@@ -85,8 +86,13 @@ class TextFile:
                 "Mend it, or pass quotes=False to read quotation marks as ordinary text."
             ) from error
 
-    def as_regular(self) -> RegularText:
-        return RegularText(self._utf_8, self.separator, self._quotes)
+    def regular_columns(
+        self, first_line: int, width: int, positions: Mapping[Any, int]
+    ) -> pd.DataFrame | None:
+        """The chosen columns from `first_line` on, or None if the text has to be read row by row."""
+        if not is_regular(self._utf_8, self.separator, self._quotes):
+            return None
+        return split_columns(self._utf_8, self.separator, self._quotes, first_line, width, positions)
 
     def _decoded(self, content: bytes, encoding: str | None) -> tuple[str, bytes]:
         """The encoding, and the text as UTF-8, which takes less memory than a `str`."""
@@ -113,6 +119,8 @@ class TextFile:
         return TextIOWrapper(BytesIO(self._utf_8), "utf-8")
 
     def _quotes_pair_up(self) -> bool:
+        if is_regular(self._utf_8, self.separator, quotes=True):
+            return True
         try:
             return not any("\t" in cell and "\n" in cell for _, cells in self for cell in cells)
         except ValueError:
