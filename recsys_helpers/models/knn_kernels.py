@@ -43,19 +43,17 @@ def neighbour_keys(a: int, rows: Sparse, columns: Sparse, shrinkage: float, spac
         for other in range(columns.starts[column], columns.starts[column + 1]):
             b, y = columns.others[other], columns.values[other]
             met[np.uint64(n_met)] = b
-            n_met += sums[b, 3] == 0  # It stays only if it is new. An `if` would be mispredicted.
-            sums[b, 0] += x * y
-            sums[b, 1] += x * x
-            sums[b, 2] += y * y
-            sums[b, 3] += 1
+            xy, xx, yy, n = sums[b, 0], sums[b, 1], sums[b, 2], sums[b, 3]
+            n_met += n == 0  # It stays only if it is new. An `if` would be mispredicted.
+            sums[b, 0], sums[b, 1], sums[b, 2], sums[b, 3] = xy + x * y, xx + x * x, yy + y * y, n + 1
     for m in range(n_met):
         b = np.uint32(met[m])
         xy, xx, yy, n = sums[b, 0], sums[b, 1], sums[b, 2], sums[b, 3]
         sums[b, 0] = sums[b, 1] = sums[b, 2] = sums[b, 3] = 0
-        if (n > 1) & (xy > 0) & (b != a):
-            s = np.int64(np.rint(xy / np.sqrt(xx * yy) * (n - 1) / (n - 1 + shrinkage) * GRID))
-            met[n_kept] = (GRID - s) << ROW_BITS | b
-            n_kept += s > 0
+        s = np.rint(xy / np.sqrt(xx * yy) * (n - 1) / (n - 1 + shrinkage) * GRID)
+        is_neighbour = (s > 0) & (b != a)  # 0 / 0 is not.
+        met[np.uint64(n_kept)] = (GRID - np.int64(s if is_neighbour else 0.0)) << ROW_BITS | b
+        n_kept += is_neighbour
     return met[:n_kept]
 
 
@@ -106,16 +104,16 @@ def pair_offsets(
 @njit(cache=True)
 def row_offsets(keys: np.ndarray, rows: Sparse, k: int, damping: float, offsets: np.ndarray) -> None:
     """The same for all of one row's columns at once: walk down its neighbours, from the most similar."""
-    sums, voters = np.zeros((len(offsets), 2)), np.zeros(len(offsets), np.int32)
+    votes, weights, voters = np.zeros(len(offsets)), np.zeros(len(offsets)), np.zeros(len(offsets), np.int32)
     for key in keys:
         b, s = unpacked(key)
         for cell in range(rows.starts[b], rows.starts[b + 1]):
-            column = rows.others[cell]
-            weight = s * (voters[column] < k)
-            voters[column] += 1
-            vote = weight * rows.values[cell]
-            sums[column, 0] += vote
-            sums[column, 1] += weight
-    for column in range(len(offsets)):
-        if voters[column]:
-            offsets[column] = sums[column, 0] / (sums[column, 1] + damping)
+            c = rows.others[cell]
+            vote, weight, n = votes[c] + s * rows.values[cell], weights[c] + s, voters[c] + 1
+            votes[c], weights[c], voters[c] = vote, weight, n
+            # Reading the sums off at the k-th voter is quicker than keeping the later voters out.
+            if n == k:
+                offsets[c] = vote / (weight + damping)
+    for c in range(len(offsets)):
+        if 0 < voters[c] < k:
+            offsets[c] = votes[c] / (weights[c] + damping)
