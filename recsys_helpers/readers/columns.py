@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..digits import are_digits, to_integers
 from ..times import AmbiguousDate, parse_times
 from .cells import has_digit, is_rating, tidy, to_number, without_label
 
-# Longer runs of digits, such as ISBNs and bar codes, stay text, as do those with a leading zero.
-LONGEST_WHOLE_ID = 9
 USUAL_TOP_RATINGS = (5, 10, 100)
 
 
@@ -33,25 +32,34 @@ def to_ids(source: str, column: pd.Series) -> pd.Series:
     """Integers if every id is a plain whole number, and otherwise text as it was typed."""
     if _are_whole_ids(column):
         return to_integers(column)
-    codes, distinct = pd.factorize(column)
-    names = pd.Series(distinct)
+    distinct = pd.Series(column.unique())
     # ASCII has no accents and no second spellings, so it is tidied and compared a column at a time.
-    is_ascii = names.str.isascii().all()
-    names = names.str.strip() if is_ascii else names.map(tidy)
-    is_blank = names.eq("").to_numpy()
-    refuse(source, column[is_blank[codes]], "is blank", "Mend or delete the line.")
-    is_broken = names.str.contains("\n", regex=False).to_numpy()
+    is_ascii = distinct.str.isascii().all()
+    names = distinct.str.strip() if is_ascii else distinct.map(tidy)
+    blank = distinct[names == ""]
+    refuse(source, column[column.isin(blank)], "is blank", "Mend or delete the line.")
+    broken = distinct[names.str.contains("\n", regex=False)]
     remedy = "Mend it, or pass quotes=False if a quotation mark has joined the lines."
-    refuse(source, column[is_broken[codes]], "runs over several lines", remedy)
+    refuse(source, column[column.isin(broken)], "runs over several lines", remedy)
     if _are_whole_ids(names):
         names = to_integers(names)
     elif not (is_ascii and names.str.lower().is_unique):
         warn_of_lookalikes(source, names.tolist())
+    if names.equals(distinct):
+        return _in_one_piece(column)
+    codes, _ = pd.factorize(column)
     return pd.Series(names.array.take(codes), index=column.index, copy=False)
 
 
+def _in_one_piece(texts: pd.Series) -> pd.Series:
+    """Arrow would otherwise join a column's chunks each time that some of its rows are taken."""
+    joined = pa.chunked_array(pa.array(texts)).combine_chunks()
+    return pd.Series(joined, index=texts.index, dtype="str")
+
+
 def _are_whole_ids(texts: pd.Series) -> bool:
-    return are_digits(texts, LONGEST_WHOLE_ID) and texts[texts.str.startswith("0")].eq("0").all()
+    """Longer runs of digits, such as ISBNs and bar codes, stay text, as do those with a leading zero."""
+    return are_digits(texts, at_most=9, leading_zeros=False)
 
 
 def warn_of_lookalikes(source: str, names: Iterable[str]) -> None:
@@ -91,6 +99,8 @@ def to_ratings(
 
 def warn_of_outliers(source: str, ratings: pd.Series) -> None:
     """Point out a slip such as 33 among stars, or a code such as 99 for "not seen"."""
+    if max(ratings.max(), -ratings.min()) <= 2 * min(USUAL_TOP_RATINGS):
+        return  # Nothing is far from any usual scale, so there is no need to count.
     counts = ratings.value_counts()
     sizes = np.abs(counts.index.to_numpy())
     if sizes.min() > 1800 and sizes.max() < 2100:

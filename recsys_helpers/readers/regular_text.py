@@ -39,7 +39,6 @@ def split_columns(
     utf_8: bytes, separator: str, quotes: bool, first_line: int, width: int, positions: Mapping[Any, int]
 ) -> pd.DataFrame | None:
     """The rows from `first_line` on that hold anything, indexed by line. None if one has another width."""
-    skips_spaces = separator != "::" and b" " in utf_8  # as the csv module does at the start of a cell
     if separator == "::":
         utf_8, separator, quotes = utf_8.replace(b"::", STAND_IN.encode()), STAND_IN, False
     chunks: dict[Any, list[pa.Array]] = {name: [] for name in positions}
@@ -48,7 +47,7 @@ def split_columns(
         for batch in _batches(utf_8, separator, quotes, first_line, width):
             filled_by_batch.append(_hold_anything(batch))
             for name, n in positions.items():
-                chunks[name].append(pc.ascii_ltrim(batch[n], " ") if skips_spaces else batch[n])
+                chunks[name].append(batch[n] if separator == STAND_IN else _without_first_spaces(batch[n]))
     except pa.ArrowInvalid:
         return None
     is_filled = np.concatenate(filled_by_batch)
@@ -84,6 +83,12 @@ def _has_short_lines(utf_8: bytes) -> bool:
     """A cell past the csv module's limit would span a whole step with no line end in it."""
     step = csv.field_size_limit() // 2
     return all(LINE_END.search(utf_8, end - step, end) for end in range(step, len(utf_8) + 1, step))
+
+
+def _without_first_spaces(cells: pa.Array) -> pa.Array:
+    """The csv module skips them. Most columns have no space at all, which their bytes show at a glance."""
+    _, _, all_bytes = cells.buffers()
+    return pc.ascii_ltrim(cells, " ") if b" " in all_bytes.to_pybytes() else cells
 
 
 def _hold_anything(batch: pa.RecordBatch) -> np.ndarray:

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -49,8 +50,10 @@ class TextFile:
         self, path: Path, separator: str | None, encoding: str | None, quotes: bool, ragged: bool
     ) -> None:
         self.name = path.name
+        content = BytesIO()
         with unpacked(path) as stream:
-            self.encoding, self._utf_8 = self._decoded(stream.read(), encoding)
+            shutil.copyfileobj(stream, content)  # stream.read() would hold a large file twice.
+        self.encoding, self._utf_8 = self._decoded(content.getvalue(), encoding)
         if hint := re.match(rb"sep=(.)(?=[\r\n])", self._utf_8):  # Excel's way to name the separator
             separator, self._utf_8 = separator or hint[1].decode(), self._utf_8[hint.end() :]
         self.separator = separator or _find_separator("".join(islice(self._lines(), SAMPLE_LINES)), ragged)
