@@ -6,7 +6,17 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-USUAL_JOBS = ["accuracy", "next_item", "speed", "itemsets", "startup", "slider", "demos"]
+USUAL_JOBS = [
+    "accuracy",
+    "next_item",
+    "speed",
+    "knn_scale",
+    "reading",
+    "itemsets",
+    "startup",
+    "slider",
+    "demos",
+]
 JOBS = [*USUAL_JOBS, "scale"]
 
 

@@ -1,16 +1,23 @@
 """Other libraries, each driven through its own interface from a data frame to the answer."""
 
 import heapq
+import warnings
 from collections import defaultdict
+from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import surprise
 from implicit.cpu.als import AlternatingLeastSquares
+from implicit.cpu.bpr import BayesianPersonalizedRanking
+from implicit.nearest_neighbours import CosineRecommender
+from implicit.utils import ParameterWarning
 from scipy import sparse
 
 import recsys_helpers as rh
+from recsys_helpers.models.factors import factor_scores
 from recsys_helpers.models.fm_features import side_groups, unit_rows
 
 
@@ -45,11 +52,9 @@ def surprise_lists(fitted: surprise.AlgoBase, n: int = 10) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["user", "item", "rank"])
 
 
-def implicit_lists(like: rh.ImplicitALS, train: pd.DataFrame, n: int = 10) -> pd.DataFrame:
-    """Fit with the same settings, and list for everyone. Its alpha is the whole confidence, not the extra."""
-    (u, users), (i, items) = pd.factorize(train["user"]), pd.factorize(train["item"])
-    chosen = sparse.csr_matrix((np.ones(len(u), np.float32), (u, i)))
-    model = AlternatingLeastSquares(
+def implicit_als(like: rh.ImplicitALS) -> AlternatingLeastSquares:
+    """With the same settings. Its alpha is the whole confidence, not the extra."""
+    return AlternatingLeastSquares(
         factors=like.n_factors,
         regularization=like.regularization,
         alpha=1 + like.alpha,
@@ -57,10 +62,58 @@ def implicit_lists(like: rh.ImplicitALS, train: pd.DataFrame, n: int = 10) -> pd
         num_threads=1,
         random_state=0,
     )
-    model.fit(chosen, show_progress=False)
+
+
+def implicit_bpr(like: rh.BPR) -> BayesianPersonalizedRanking:
+    """With the same factors and epochs, and the γ and λ that did best on a fifth of u1's training part."""
+    return BayesianPersonalizedRanking(
+        factors=like.n_factors,
+        iterations=like.n_epochs,
+        learning_rate=0.01,
+        regularization=0.003,
+        num_threads=1,
+        random_state=0,
+    )
+
+
+def implicit_knn(like: rh.ItemKNN) -> CosineRecommender:
+    """A simpler method: it keeps k neighbours for each item, whoever asks, and adds up their cosines."""
+    return CosineRecommender(K=like.k, num_threads=1)
+
+
+def implicit_lists(model: Any, train: pd.DataFrame, n: int = 10) -> pd.DataFrame:
+    """Fit one of implicit's models, and list for everyone."""
+    (u, users), (i, items) = pd.factorize(train["user"]), pd.factorize(train["item"])
+    chosen = sparse.csr_matrix((np.ones(len(u), np.float32), (u, i)))
+    with warnings.catch_warnings(action="ignore", category=ParameterWarning):
+        model.fit(chosen, show_progress=False)
     best, _ = model.recommend(np.arange(len(users)), chosen, N=n)
     ranks = np.tile(np.arange(1, n + 1), len(users))
     return pd.DataFrame({"user": users.repeat(n), "item": items[best.ravel()], "rank": ranks})
+
+
+def cornac_fit(like: rh.MatrixFactorization, train: pd.DataFrame) -> Callable[[], Any]:
+    """A function that fits Cornac's MF with the same settings. Building its data set is left outside."""
+    cornac = import_module("cornac")
+    dataset = cornac.data.Dataset.from_uir(train[["user", "item", "rating"]].to_records(index=False).tolist())
+    return lambda: cornac.models.MF(
+        k=like.n_factors,
+        max_iter=like.n_epochs,
+        learning_rate=like.learning_rate,
+        lambda_reg=like.regularization,
+        num_threads=1,
+        seed=0,
+    ).fit(dataset)
+
+
+def cornac_predictions(fitted: Any, test: pd.DataFrame) -> np.ndarray:
+    """As in the course, a stranger gets the terms that are known."""
+    u, i = (
+        test[side].map(ids).fillna(-1).to_numpy(int)
+        for side, ids in (("user", fitted.uid_map), ("item", fitted.iid_map))
+    )
+    terms = fitted.u_factors, fitted.i_factors, fitted.u_biases, fitted.i_biases
+    return factor_scores(u, i, fitted.global_mean, *terms).clip(fitted.min_rating, fitted.max_rating)
 
 
 def myfm_predictions(data: rh.Dataset, train: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:

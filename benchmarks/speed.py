@@ -1,20 +1,19 @@
-"""Processor time beside Surprise and implicit on fold u1: same settings, one thread, compiled code warm."""
+"""Processor time beside Cornac, implicit and Surprise: same settings, one thread, compiled code warm."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 import surprise
 from sklearn.base import clone
 
 import recsys_helpers as rh
 
-from .harness import print_header, print_row, timed
-from .peers import implicit_lists, surprise_fit, surprise_knn, surprise_lists, surprise_predictions
+from . import peers
+from .harness import best_times, print_header, print_row
 
-MAX_RUNS, ENOUGH_SECONDS = 7, 4
 # Both libraries get each set of settings in turn, since each one's defaults suit its own order of steps.
 SETTINGS = {
     "the course's settings": (rh.MatrixFactorization(), rh.SVDpp()),
@@ -43,18 +42,52 @@ def in_surprise_terms(model: rh.MatrixFactorization) -> dict[str, Any]:
     }
 
 
-def races(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[Race]:
+def rmse_on(test: pd.DataFrame, predicted: Any) -> str:
+    return f"RMSE {rh.metrics.rmse(test['rating'], predicted):.3f}"
+
+
+def ndcg_on(test: pd.DataFrame, lists: pd.DataFrame) -> str:
+    return f"nDCG {rh.evaluate_lists(lists, test)['nDCG'].mean():.3f}"
+
+
+def against_cornac(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[Race]:
+    def quality(fitted: Any) -> str:
+        is_ours = isinstance(fitted, rh.Recommender)
+        return rmse_on(test, fitted.predict(test) if is_ours else peers.cornac_predictions(fitted, test))
+
+    for d in (20, 100):
+        ours = rh.MatrixFactorization(d, init_std=0.01)  # Cornac's spread.
+        job = f"Factorization, {d} factors, fit"
+        yield Race(job, "Cornac", partial(ours.fit, train), peers.cornac_fit(ours, train), quality)
+
+
+def against_implicit(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[Race]:
+    def race(job: str, ours: rh.Recommender, theirs: Callable, rows: pd.DataFrame, quality: Callable) -> Race:
+        return Race(
+            f"{job}, fit and top 10",
+            "implicit",
+            lambda: ours.fit(rows).recommend(),
+            lambda: peers.implicit_lists(theirs(ours), rows),
+            quality,
+        )
+
+    ndcg = partial(ndcg_on, test)
+    for d in (32, 128):
+        yield race(f"Implicit ALS, {d} factors", rh.ImplicitALS(d), peers.implicit_als, train, ndcg)
+    yield race("BPR, 32 factors", rh.BPR(), peers.implicit_bpr, train, ndcg)
+    ratings = rh.load_dataset().ratings
+    yield race("Item kNN on the default data", rh.ItemKNN(), peers.implicit_knn, ratings, lambda _: "")
+
+
+def against_surprise(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[Race]:
     def fit_and_predict(job: str, ours: rh.Recommender, theirs: surprise.AlgoBase) -> Race:
         return Race(
             job,
             "Surprise",
             lambda: ours.fit(train).predict(test),
-            partial(surprise_predictions, theirs, train, test),
-            lambda predicted: f"RMSE {rh.metrics.rmse(test['rating'], predicted):.3f}",
+            partial(peers.surprise_predictions, theirs, train, test),
+            partial(rmse_on, test),
         )
-
-    def ndcg(lists: pd.DataFrame) -> str:
-        return f"nDCG {rh.evaluate_lists(lists, test)['nDCG'].mean():.3f}"
 
     for whose, (plain, svdpp) in SETTINGS.items():
         for d in (20, 100):
@@ -66,38 +99,24 @@ def races(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[Race]:
             **in_surprise_terms(svdpp), reg_yj=svdpp.implicit_regularization, cache_ratings=True
         )
         yield fit_and_predict(f"SVD++, 20 factors, {whose}", svdpp, theirs)
-    yield fit_and_predict("User kNN", rh.UserKNN(), surprise_knn(user_based=True))
-    yield fit_and_predict("Item kNN", rh.ItemKNN(), surprise_knn(user_based=False))
+    yield fit_and_predict("User kNN", rh.UserKNN(), peers.surprise_knn(user_based=True))
+    yield fit_and_predict("Item kNN", rh.ItemKNN(), peers.surprise_knn(user_based=False))
 
     ours = rh.MatrixFactorization(100).fit(train)
-    theirs = surprise_fit(surprise.SVD(**in_surprise_terms(ours)), train)
+    theirs = peers.surprise_fit(surprise.SVD(**in_surprise_terms(ours)), train)
     job = "Top 10 for every user, from 100 fitted factors"
-    yield Race(job, "Surprise", ours.recommend, partial(surprise_lists, theirs), ndcg)
-    for d in (32, 128):
-        als = rh.ImplicitALS(d)
-        job = f"Implicit ALS, {d} factors, fit and top 10"
-        yield Race(
-            job,
-            "implicit",
-            lambda als=als: als.fit(train).recommend(),
-            partial(implicit_lists, als, train),
-            ndcg,
-        )
-
-
-def best_time(job: Callable[[], Any]) -> tuple[float, Any]:
-    runs = [timed(job)]
-    while len(runs) < MAX_RUNS and sum(seconds for seconds, _ in runs) < ENOUGH_SECONDS:
-        runs.append(timed(job))
-    return float(np.min([seconds for seconds, _ in runs])), runs[0][1]
+    yield Race(job, "Surprise", ours.recommend, partial(peers.surprise_lists, theirs), partial(ndcg_on, test))
 
 
 def main() -> None:
     train, test = rh.load_dataset("ml-100k").published_folds()[0]
+    races = [*against_implicit(train, test), *against_surprise(train, test)]
+    if find_spec("cornac"):
+        races = [*against_cornac(train, test), *races]
     names = "Course", "Peer", "Times quicker", "Course's quality", "Peer's quality"
     print_header("Job", "Against", *names, n_text=2)
-    for race in races(train, test):
+    for race in races:
         race.ours()  # Compiles.
-        (ours, our_answer), (theirs, their_answer) = best_time(race.ours), best_time(race.theirs)
-        times = f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.1f}"
+        (ours, our_answer), (theirs, their_answer) = best_times(race.ours, race.theirs)
+        times = f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.2f}"
         print_row(race.job, race.peer, *times, race.quality(our_answer), race.quality(their_answer))

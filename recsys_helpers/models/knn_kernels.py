@@ -50,7 +50,7 @@ def neighbour_keys(a: int, rows: Sparse, columns: Sparse, shrinkage: float, spac
         b = np.uint32(met[m])
         xy, xx, yy, n = sums[b, 0], sums[b, 1], sums[b, 2], sums[b, 3]
         sums[b, 0] = sums[b, 1] = sums[b, 2] = sums[b, 3] = 0
-        s = np.rint(xy / np.sqrt(xx * yy) * (n - 1) / (n - 1 + shrinkage) * GRID)
+        s = np.rint(GRID * xy * (n - 1) / (np.sqrt(xx * yy) * (n - 1 + shrinkage)))
         is_neighbour = (s > 0) & (b != a)  # 0 / 0 is not.
         met[np.uint64(n_kept)] = (GRID - np.int64(s if is_neighbour else 0.0)) << ROW_BITS | b
         n_kept += is_neighbour
