@@ -9,11 +9,11 @@ from threading import RLock
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogFormatter, NullFormatter
 from PIL import Image
 
+from .lettering import LetteringCanvas
 from .style import colours, course_style
 
 WIDTH_INCHES = 10.5
@@ -40,7 +40,7 @@ class Panels:
 
     def create(self) -> tuple[Figure, list[Axes]]:
         figure = Figure((WIDTH_INCHES, self.height), dpi=DPI, layout="constrained")
-        FigureCanvasAgg(figure)
+        LetteringCanvas(figure)
         figure.get_layout_engine().set(w_pad=0.1, h_pad=0.06)  # type: ignore[union-attr, call-arg]
         return figure, list(figure.subplots(1, self.count, width_ratios=self.widths, squeeze=False)[0])
 

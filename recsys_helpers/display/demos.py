@@ -1,9 +1,10 @@
 """Live demos: controls above a picture that a plain function draws."""
 
+import gc
 import inspect
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -46,9 +47,17 @@ def demo(
         n_panels = sum(p.name not in controls and p.kind is not p.VAR_KEYWORD for p in parameters)
         running[name] = Demo(name, Painter(draw, Panels(n_panels, height, widths), relayout), controls)
         running[name].show(alt)
+        _set_libraries_aside()
         return draw
 
     return show
+
+
+@cache
+def _set_libraries_aside() -> None:
+    """Every few moves, the garbage collector would stop for 0.2 s to look through all that is imported."""
+    gc.collect()
+    gc.freeze()
 
 
 class Demo:

@@ -31,6 +31,8 @@ STYLE: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
     "font.size": 12,
     "text.color": colours.ink,
+    # Fitting letters to the pixels is slow, and the browser rescales the picture anyway.
+    "text.hinting": "none",
     "axes.titlesize": 13,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",

@@ -206,8 +206,11 @@ class Recommender(BaseEstimator):
         """Which of these users get the most rated items."""
         return u == UNKNOWN
 
+    def _asks_for_times(self) -> bool:
+        return "times" in inspect.signature(self.estimate).parameters
+
     def _estimate_known(self, u: np.ndarray, i: np.ndarray, times: Times) -> np.ndarray:
-        when = {"times": times} if "times" in inspect.signature(self.estimate).parameters else {}
+        when = {"times": times} if self._asks_for_times() else {}
         scores = np.asarray(self.estimate(u, i, **when), dtype=np.float64)
         if scores.shape != u.shape:
             raise ValueError(

@@ -52,13 +52,14 @@ def factor_scores(
     """μ + b_u + b_i + q_i · p_u for each pair, without the terms of an unknown user or item."""
     scores = np.empty(len(users))
     for n in range(len(users)):
-        u, i = users[n], items[n]
+        knows_user, knows_item = users[n] != UNKNOWN, items[n] != UNKNOWN
+        u, i = np.uint32(users[n]), np.uint32(items[n])  # Unsigned, as in `as_sparse`.
         score = np.float32(0)
-        if u != UNKNOWN:
+        if knows_user:
             score += b_u[u]
-        if i != UNKNOWN:
+        if knows_item:
             score += b_i[i]
-        if u != UNKNOWN and i != UNKNOWN:
+        if knows_user and knows_item:
             for f in range(P.shape[1]):
                 score += P[u, f] * Q[i, f]
         scores[n] = mu + score

@@ -18,7 +18,7 @@ ROW_BITS = 31
 
 
 @njit(cache=True)
-def unpacked(key: int) -> tuple[int, float]:
+def unpacked(key: int) -> tuple[np.uint32, float]:
     """A neighbour's row and similarity."""
     return np.uint32(key & (2**ROW_BITS - 1)), (GRID - (key >> ROW_BITS)) / GRID
 
@@ -29,7 +29,7 @@ def workspace(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 @njit(cache=True, error_model="numpy")
-def neighbour_keys(a: int, rows: Sparse, columns: Sparse, shrinkage: float, space: tuple) -> np.ndarray:
+def neighbour_keys(a: np.int32, rows: Sparse, columns: Sparse, shrinkage: float, space: tuple) -> np.ndarray:
     """The rows with a positive similarity to row a, valid until the next call.
 
     It is the cosine over the n columns that both have, times (n − 1) / (n − 1 + shrinkage).

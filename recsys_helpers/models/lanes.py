@@ -10,9 +10,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+# Its type stubs don't know that a caller leaves out the first parameter.
+intrinsic: Any = extending.intrinsic
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -79,6 +82,8 @@ def added_up(_typing: Any, value: Any) -> tuple:
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
+    if (kind.dtype, kind.layout) != (types.float32, "C"):
+        raise TypeError(f"Lanes need a table from `padded`, not an {kind}.")
     table = context.make_array(kind)(context, builder, arguments[0])
     row, column = (context.cast(builder, arguments[n], signature.args[n], types.intp) for n in (1, 2))
     first = cgutils.get_item_pointer(context, builder, kind, table, [row, column])

@@ -6,7 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numba import njit
 
+from ..compiled import FAST_SUMS
 from ..evaluation.held_out import warn_of_overlap
 from ..validation import rating_values
 from .contract import Recommender
@@ -87,14 +89,22 @@ class EpochRecommender(Recommender):
         train, held_out = self.train_, self._validation
         r = rating_values(held_out)
         warn_of_overlap(train.holds(held_out))
+        times = held_out.get("timestamp") if self._asks_for_times() else None
         return {
             "train": (train.u, train.i, train.timestamps, train.r),
-            "validation": (*train.locate(held_out), held_out.get("timestamp"), r),
+            "validation": (*train.locate(held_out), times, r),
         }
 
     def _errors(self, watched: dict[str, tuple]) -> dict[str, float]:
-        errors = {}
-        for name, (u, i, times, r) in watched.items():
-            e = self.estimate_pairs(u, i, times).clip(*self.scale_) - r
-            errors[name] = float(np.sqrt(np.square(e, out=e).mean()))
-        return errors
+        return {
+            name: _clipped_rmse(self.estimate_pairs(u, i, times), r, *self.scale_)
+            for name, (u, i, times, r) in watched.items()
+        }
+
+
+@njit(cache=True, fastmath=FAST_SUMS)
+def _clipped_rmse(estimates: np.ndarray, r: np.ndarray, lowest: float, highest: float) -> float:
+    total = 0.0
+    for n in range(len(r)):
+        total += (min(max(estimates[n], lowest), highest) - r[n]) ** 2
+    return np.sqrt(total / len(r))
