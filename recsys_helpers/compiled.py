@@ -1,6 +1,7 @@
 """What the compiled loops share."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -8,6 +9,18 @@ from scipy import sparse
 
 # Lets sums run in SIMD lanes, but unlike fastmath=True keeps NaN and infinity, which signal divergence.
 FAST_SUMS = {"reassoc", "contract"}
+
+
+def cached_njit(**options: Any) -> Callable[[Callable], Any]:
+    """numba's `njit`, with the compiled code kept on disk wherever numba finds a folder to write to."""
+
+    def decorate(function: Callable) -> Any:
+        try:
+            return njit(cache=True, **options)(function)
+        except RuntimeError:
+            return njit(**options)(function)
+
+    return decorate
 
 
 class Sparse(NamedTuple):
@@ -40,7 +53,7 @@ def as_sparse(matrix: sparse.csr_array | sparse.csc_array) -> Sparse:
     return Sparse(matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data)
 
 
-@njit(cache=True)
+@cached_njit()
 def picked(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """`values[rows]`, for which NumPy would first widen the row numbers to 64 bits."""
     result = np.empty(len(rows), values.dtype)

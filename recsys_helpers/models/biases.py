@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ..compiled import cached_njit
 from ..ids import UNKNOWN
 from .rating_matrix import RatingMatrix
 
@@ -53,7 +53,7 @@ def fit_biases(
     return Biases(train.mean, b_u, b_i)
 
 
-@njit(cache=True)
+@cached_njit()
 def _residual_sums(
     own: np.ndarray, size: int, other: np.ndarray, other_bias: np.ndarray, r: np.ndarray, mu: float
 ) -> np.ndarray:

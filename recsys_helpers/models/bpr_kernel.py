@@ -1,13 +1,12 @@
 """The training loop of BPR: as the formula reads, and the same steps made quicker."""
 
 import numpy as np
-from numba import njit
 
-from ..compiled import FAST_SUMS, Sparse
+from ..compiled import FAST_SUMS, Sparse, cached_njit
 from .lanes import LANES, added_up, load, store, zeros
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def bpr_epoch(
     users: np.ndarray,
     items: np.ndarray,
@@ -39,7 +38,7 @@ def bpr_epoch(
     return total / max(len(users), 1)
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True, error_model="numpy")
+@cached_njit(fastmath=FAST_SUMS, nogil=True, error_model="numpy")
 def bpr_epoch_in_lanes(
     users: np.ndarray,
     items: np.ndarray,
@@ -74,7 +73,7 @@ def bpr_epoch_in_lanes(
     return (total + np.log(product)) / max(len(users), 1)
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def is_unseen(others: np.ndarray, step_of_cell: np.ndarray, seen: Sparse, n_items: int) -> np.ndarray:
     """Whether each step's other item is new to its user. Each cell of `seen` has one step."""
     unseen, is_own = np.empty(len(others), np.bool_), np.zeros(n_items, np.bool_)

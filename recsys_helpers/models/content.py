@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from sklearn.utils.validation import check_is_fitted
 
+from ..compiled import cached_njit
 from ..ids import position, positions
 from ..validation import check_choice, check_count, check_id_table, check_number, check_size, feature_values
 from .biases import USER_SHRINKAGE, fit_biases, user_means
@@ -126,7 +126,7 @@ class ContentKNN(Recommender):
         return offsets
 
 
-@njit(cache=True)
+@cached_njit()
 def _sums_over_nearest(s: np.ndarray, x: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """Σ s·x and Σ s over the k largest positive entries of each row of s."""
     votes, weight = np.zeros(len(s)), np.zeros(len(s))

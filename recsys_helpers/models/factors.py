@@ -1,10 +1,9 @@
 """What the models with latent factors share."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 
-from ..compiled import FAST_SUMS
+from ..compiled import FAST_SUMS, cached_njit
 from ..ids import UNKNOWN
 from ..validation import check_size
 from .rating_matrix import RatingMatrix
@@ -39,7 +38,7 @@ def dot_products(u: np.ndarray, i: np.ndarray, P: np.ndarray, Q: np.ndarray) -> 
     return factor_scores(u, i, 0.0, P, Q, np.zeros(len(P), np.float32), np.zeros(len(Q), np.float32))
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def factor_scores(
     users: np.ndarray,
     items: np.ndarray,

@@ -5,10 +5,9 @@ then costs (ratings + stored features) × factors, however many features a singl
 """
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
-from ..compiled import FAST_SUMS, Sparse, as_sparse
+from ..compiled import FAST_SUMS, Sparse, as_sparse, cached_njit
 
 # A chain that starts near 0 draws tight priors, and takes hundreds of sweeps to loosen them.
 INITIAL_STD = 0.15
@@ -115,7 +114,7 @@ def draw_precision(
     return np.asarray(rng.gamma((prior + n) / 2, 2 / (prior + squares)))
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def row_sums(
     rows: np.ndarray, n_rows: int, h: np.ndarray, alpha: np.ndarray, e: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -127,7 +126,7 @@ def row_sums(
     return hh, he
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True, error_model="numpy")
+@cached_njit(fastmath=FAST_SUMS, nogil=True, error_model="numpy")
 def draw_weights(
     X: Sparse, theta: np.ndarray, lam: np.ndarray, hh: np.ndarray, he: np.ndarray, z: np.ndarray
 ) -> np.ndarray:
@@ -146,13 +145,13 @@ def draw_weights(
     return change
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def correct_errors(rows: np.ndarray, change: np.ndarray, h: np.ndarray, e: np.ndarray) -> None:
     for n in range(len(e)):
         e[n] -= change[rows[n]] * h[n]
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def per_rating(totals: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """totals[rows], without NumPy's conversion and check of every position."""
     values = np.empty(len(rows), np.float32)

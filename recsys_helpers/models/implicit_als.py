@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from ..compiled import FAST_SUMS, Sparse, as_sparse
+from ..compiled import FAST_SUMS, Sparse, as_sparse, cached_njit
 from ..validation import check_choice, check_count, check_number
 from .factors import dot_products, random_factors, with_row
 from .interactions import ImplicitRecommender
@@ -112,7 +112,7 @@ class ImplicitALS(ImplicitRecommender):
         return P @ shrink.T
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def conjugate_gradient(P: np.ndarray, Q: np.ndarray, filled: Sparse, n_steps: int) -> None:
     """Move each row p of P towards the solution of (I + Σ extra · q qᵀ) p = Σ (1 + extra) q."""
     starts, columns, extra = filled

@@ -5,9 +5,8 @@ transpose. Similarities are computed a row at a time, so no square matrix is eve
 """
 
 import numpy as np
-from numba import njit
 
-from ..compiled import Sparse
+from ..compiled import Sparse, cached_njit
 from .top_n import insert_ranked
 
 # Equal similarities must tie exactly on every processor, so that the lower id wins.
@@ -17,7 +16,7 @@ GRID = 2**32
 ROW_BITS = 31
 
 
-@njit(cache=True)
+@cached_njit()
 def unpacked(key: int) -> tuple[np.uint32, float]:
     """A neighbour's row and similarity."""
     return np.uint32(key & (2**ROW_BITS - 1)), (GRID - (key >> ROW_BITS)) / GRID
@@ -28,7 +27,7 @@ def workspace(n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     return np.zeros((n_rows, 4)), np.empty(n_rows + 1, np.int64)
 
 
-@njit(cache=True, error_model="numpy")
+@cached_njit(error_model="numpy")
 def neighbour_keys(a: np.int32, rows: Sparse, columns: Sparse, shrinkage: float, space: tuple) -> np.ndarray:
     """The rows with a positive similarity to row a, valid until the next call.
 
@@ -57,7 +56,7 @@ def neighbour_keys(a: np.int32, rows: Sparse, columns: Sparse, shrinkage: float,
     return met[:n_kept]
 
 
-@njit(cache=True)
+@cached_njit()
 def nearest(s: np.ndarray, column: int, columns: Sparse, weights: np.ndarray, cells: np.ndarray) -> int:
     """Fill `weights` and `cells` with the column's most similar rows, if positive. Returns how many."""
     found, to_beat = 0, 0.0
@@ -69,7 +68,7 @@ def nearest(s: np.ndarray, column: int, columns: Sparse, weights: np.ndarray, ce
     return found
 
 
-@njit(cache=True)
+@cached_njit()
 def pair_offsets(
     a: np.ndarray,
     c: np.ndarray,
@@ -101,7 +100,7 @@ def pair_offsets(
     return offsets
 
 
-@njit(cache=True)
+@cached_njit()
 def row_offsets(keys: np.ndarray, rows: Sparse, k: int, damping: float, offsets: np.ndarray) -> None:
     """The same for all of one row's columns at once: walk down its neighbours, from the most similar."""
     votes, weights, voters = np.zeros(len(offsets)), np.zeros(len(offsets)), np.zeros(len(offsets), np.int32)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse, special
 from sklearn.utils.validation import check_is_fitted
 
+from ..compiled import cached_njit
 from ..ids import UNKNOWN
 from ..validation import check_choice, check_columns, check_count, check_number, check_size
 from .contract import Recommender, batches
@@ -109,7 +109,7 @@ def _flags(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spa
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
 
 
-@njit(cache=True)
+@cached_njit()
 def _sum_log_likelihoods(
     u: np.ndarray,
     i: np.ndarray,

@@ -6,10 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse
 
-from ..compiled import picked
+from ..compiled import cached_njit, picked
 from ..ids import UNKNOWN, number_ids, positions
 from ..repeats import latest_of_each_pair
 from ..times import as_times
@@ -119,7 +118,7 @@ class RatingMatrix:
         return frame if self.timestamps is None else frame.assign(timestamp=self.timestamps)
 
 
-@njit(cache=True)
+@cached_njit()
 def _counting_sort(rows: np.ndarray, keys: np.ndarray, n_keys: int) -> np.ndarray:
     """`rows` in stable order of their keys, in linear time."""
     next_slot = np.zeros(n_keys + 1, np.uint32)

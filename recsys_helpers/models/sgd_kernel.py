@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 
-from ..compiled import FAST_SUMS
+from ..compiled import FAST_SUMS, cached_njit
 from .lanes import LANES, added_up, load, padded, store, zeros
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def sgd_epoch(
     users: np.ndarray,
     items: np.ndarray,
@@ -71,7 +70,7 @@ def epoch_in_lanes(
     return run_epoch
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def _steps(
     users: np.ndarray, items: np.ndarray, r: np.ndarray, X: np.ndarray, Y: np.ndarray, rates: np.ndarray
 ) -> float:

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from ..compiled import FAST_SUMS, Sparse
+from ..compiled import FAST_SUMS, Sparse, cached_njit
 
 
 class Parameters(NamedTuple):
@@ -47,7 +46,7 @@ class TimeTerms(NamedTuple):
     lam_bin: np.float32
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def svdpp_epoch(
     users: np.ndarray, ratings: Sparse, parameters: Parameters, rates: Rates, time: TimeTerms | None
 ) -> float:
@@ -97,7 +96,7 @@ def svdpp_epoch(
     return total
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def implicit_taste(rated: np.ndarray, Y: np.ndarray) -> np.ndarray:
     """z = Σ y_j / √|N| over the rated items."""
     z = np.zeros(Y.shape[1], np.float32)
@@ -108,7 +107,7 @@ def implicit_taste(rated: np.ndarray, Y: np.ndarray) -> np.ndarray:
     return z
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def catch_up(rated: np.ndarray, Y: np.ndarray, z_before: np.ndarray, z: np.ndarray, decay: float) -> None:
     """Give each y_j the |N| steps that it missed: its own shrinking, and a share of z's other moves."""
     kept = np.float32((1.0 - decay) ** len(rated))
@@ -118,7 +117,7 @@ def catch_up(rated: np.ndarray, Y: np.ndarray, z_before: np.ndarray, z: np.ndarr
             Y[j, f] = kept * Y[j, f] + share[f]
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def implicit_tastes(starts: np.ndarray, items: np.ndarray, Y: np.ndarray) -> np.ndarray:
     Z = np.empty((len(starts) - 1, Y.shape[1]), np.float32)
     for u in range(len(Z)):

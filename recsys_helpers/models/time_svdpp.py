@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
-from ..compiled import FAST_SUMS
+from ..compiled import FAST_SUMS, cached_njit
 from ..ids import UNKNOWN
 from ..times import whole_times
 from ..validation import check_count, check_number, check_size
@@ -125,7 +124,7 @@ class Calendar:
         return np.where(u == UNKNOWN, np.iinfo(np.int64).min, days * len(self.mean) + u)
 
 
-@njit(cache=True, fastmath=FAST_SUMS, nogil=True)
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def _time_scores(users: np.ndarray, items: np.ndarray, Q: np.ndarray, time: TimeTerms) -> np.ndarray:
     """What time adds to each pair's score, without the terms of an unknown user, item or day."""
     (devs, user_days, bins), alpha_u, b_day, b_bin, A, _, _ = time

@@ -1,10 +1,11 @@
 """Picking each user's best items from a block of scores."""
 
 import numpy as np
-from numba import njit
+
+from ..compiled import cached_njit
 
 
-@njit(cache=True)
+@cached_njit()
 def insert_ranked(scores: np.ndarray, labels: np.ndarray, length: int, score: float, label: int) -> int:
     """Insert into a descending list, behind its equals, dropping the last if full. Returns the length."""
     slot = min(length, len(scores) - 1)
@@ -15,7 +16,7 @@ def insert_ranked(scores: np.ndarray, labels: np.ndarray, length: int, score: fl
     return min(length + 1, len(scores))
 
 
-@njit(cache=True)
+@cached_njit()
 def keep_best(
     scores: np.ndarray, first_column: int, best_columns: np.ndarray, best_scores: np.ndarray
 ) -> None:

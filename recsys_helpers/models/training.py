@@ -6,9 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
-from ..compiled import FAST_SUMS
+from ..compiled import FAST_SUMS, cached_njit
 from ..evaluation.held_out import warn_of_overlap
 from ..validation import rating_values
 from .contract import Recommender
@@ -102,7 +101,7 @@ class EpochRecommender(Recommender):
         }
 
 
-@njit(cache=True, fastmath=FAST_SUMS)
+@cached_njit(fastmath=FAST_SUMS)
 def _clipped_rmse(estimates: np.ndarray, r: np.ndarray, lowest: float, highest: float) -> float:
     total = 0.0
     for n in range(len(r)):

@@ -6,14 +6,13 @@ which keeps the rows short on sparse data.
 """
 
 import numpy as np
-from numba import njit
 
-from ..compiled import Sparse
+from ..compiled import Sparse, cached_njit
 
 NO_PARENT = -1
 
 
-@njit(cache=True)
+@cached_njit()
 def eclat(by_basket: Sparse, by_item: Sparse, min_count: int, max_size: int, limit: int) -> np.ndarray:
     """One row for each frequent itemset: its parent's row, the item added, its size and its count.
 
@@ -46,7 +45,7 @@ def eclat(by_basket: Sparse, by_item: Sparse, min_count: int, max_size: int, lim
     return found[:n]
 
 
-@njit(cache=True)
+@cached_njit()
 def _partners(
     a: int, baskets: np.ndarray, by_basket: Sparse, min_count: int, tally: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -83,7 +82,7 @@ def _partners(
     return items[:n], counts[:n], bits[1:]
 
 
-@njit(cache=True)
+@cached_njit()
 def _extensions(
     j: int, items: np.ndarray, bits: np.ndarray, min_count: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -102,7 +101,7 @@ def _extensions(
     return kept[:n], counts[:n], both[:n]
 
 
-@njit(cache=True)
+@cached_njit()
 def _count_ones(word: np.uint64) -> int:
     """The compiler turns this loop into the processor's own bit count."""
     ones = 0
