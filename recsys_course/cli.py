@@ -142,6 +142,8 @@ def _positive(text: str) -> int:
 
 
 def _start(options: argparse.Namespace) -> None:
+    from .scratch_home import scratch_home_if_needed
+    from .warm_up import compiling_in_the_background
     from .working_copy import lay_out
 
     folder = (options.folder or (NOTEBOOKS if IS_CHECKOUT else DEFAULT_FOLDER)).resolve()
@@ -150,7 +152,9 @@ def _start(options: argparse.Namespace) -> None:
         print(f"{folder}: {changes}", flush=True)
     elif options.solutions is False or options.copy_only or options.lessons or options.restore is not None:
         raise ValueError("Name a folder for the copy, such as: recsys-course start handout --no-solutions")
-    if not options.copy_only:
+    if options.copy_only:
+        return
+    with scratch_home_if_needed(), compiling_in_the_background():
         from .start import open_jupyterlab
 
         port = [] if options.port is None else [f"--port={options.port}"]

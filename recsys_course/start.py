@@ -25,7 +25,6 @@ def open_jupyterlab(notebooks: Path, jupyter_options: Sequence[str] = ()) -> Non
     config.ServerApp.root_dir = str(notebooks)
     config.ServerApp.tornado_settings = {"static_custom_path": [str(LAB_STYLE)]}
     config.LabApp.app_settings_dir = str(LAB_STYLE)
-    config.ContentsManager.pre_save_hook = before_saving
     config.LabApp.extra_labextensions_path = [str(LAB_STYLE / "extensions")]
     config.LabApp.custom_css = True
     if lessons := find_lessons(notebooks):
@@ -34,4 +33,6 @@ def open_jupyterlab(notebooks: Path, jupyter_options: Sequence[str] = ()) -> Non
     config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
     with TemporaryDirectory(prefix="recsys-demos-") as demo_states:
         os.environ[FOLDER_VARIABLE] = demo_states
-        LabApp.initialize_server(argv=list(jupyter_options), config=config).start()
+        server = LabApp.initialize_server(argv=list(jupyter_options), config=config)
+        server.contents_manager.register_pre_save_hook(before_saving)
+        server.start()

@@ -76,7 +76,8 @@ class _KNN(Recommender):
         """What is behind one prediction: each neighbour's id, similarity, rating and centred rating."""
         check_is_fitted(self)
         train = self.train_
-        a, c = self._oriented(position(train.users, user), position(train.items, item))
+        # Of the type that `estimate` passes, so that one compiled version of each loop serves both.
+        a, c = self._oriented(np.int32(position(train.users, user)), np.int32(position(train.items, item)))
         weights, cells = np.empty(self._k()), np.empty(self._k(), np.int64)
         cells = cells[: nearest(self._similarities(a), c, self._columns, weights, cells)]
         ids, _ = self._oriented(train.users, train.items)
@@ -97,11 +98,9 @@ class _KNN(Recommender):
     def _k(self) -> int:
         return min(int(self.k), self._rows.n_lines)
 
-    def _similarities(self, a: int) -> np.ndarray:
+    def _similarities(self, a: np.int32) -> np.ndarray:
         s = np.zeros(self._rows.n_lines)
-        keys = neighbour_keys(
-            np.int32(a), self._rows, self._columns, float(self.shrinkage), workspace(len(s))
-        )
+        keys = neighbour_keys(a, self._rows, self._columns, float(self.shrinkage), workspace(len(s)))
         for key in keys:
             b, s[b] = unpacked(key)
         return s
@@ -133,6 +132,9 @@ class UserKNN(_KNN):
     shrinkage   how far a similarity over few shared items is distrusted
     centring    "baseline" for c = μ + b_u + b_i, or "mean" for the user's mean
     damping     how far a prediction from weak neighbours is pulled back to c
+
+    On sparse ratings, use `UserKNN(damping=0.2)`. With no damping, an item's few raters are followed
+    blindly, and on the course's default data the model then loses to `Baseline`.
 
     Resnick, Iacovou, Suchak, Bergstrom and Riedl, GroupLens: an open architecture for collaborative
     filtering of netnews, CSCW 1994.

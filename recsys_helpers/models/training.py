@@ -86,7 +86,7 @@ class EpochRecommender(Recommender):
         if self._validation is None:
             return {}
         train, held_out = self.train_, self._validation
-        r = rating_values(held_out)
+        r = rating_values(held_out).copy()  # A read-only or strided array would be compiled for anew.
         warn_of_overlap(train.holds(held_out))
         times = held_out.get("timestamp") if self._asks_for_times() else None
         return {
