@@ -7,7 +7,7 @@ import pyarrow as pa
 
 def are_digits(texts: pd.Series, at_most: int, leading_zeros: bool = True) -> bool:
     """Whether every text is 1 to `at_most` of the digits 0 to 9. A gap is not."""
-    cells = pa.chunked_array(pa.array(texts, pa.large_string()))
+    cells = _cells(texts)
     chunks = (chunk for chunk in cells.chunks if len(chunk))
     return not cells.null_count and all(_holds_digits(chunk, at_most, leading_zeros) for chunk in chunks)
 
@@ -27,6 +27,13 @@ def _holds_digits(cells: pa.LargeStringArray, at_most: int, leading_zeros: bool)
 
 
 def to_integers(digits: pd.Series) -> pd.Series:
-    integers = pa.array(digits).cast(pa.int64()).to_numpy()
-    # One chunk comes as a view of Arrow's memory, which is read-only.
-    return pd.Series(integers, index=digits.index, name=digits.name, copy=not integers.flags.writeable)
+    integers = np.empty(len(digits), np.int64)
+    start = 0
+    for chunk in _cells(digits).chunks:  # All at once would take twice the memory.
+        integers[start : start + len(chunk)] = chunk.cast(pa.int64())
+        start += len(chunk)
+    return pd.Series(integers, index=digits.index, name=digits.name, copy=False)
+
+
+def _cells(texts: pd.Series) -> pa.ChunkedArray:
+    return pa.chunked_array(pa.array(texts, pa.large_string()))

@@ -72,8 +72,11 @@ def parse_times(
     text = text.str.strip()
     if pattern or text.str.fullmatch(r"[0-9]+\.?[0-9]*").mean() > 0.5:
         return _from_numbers(pd.to_numeric(text, errors="coerce"), pattern, earliest)
-    text = text.where(text.str.contains(HAS_A_DAY) & ~text.str.match(NO_DATE), "")
-    return _parsed(_with_offsets(_year_first(text, dayfirst)), "mixed")
+    # Dates repeat, so each is read once. It keeps its first row, which a message may need.
+    codes, _ = pd.factorize(text, use_na_sentinel=False)
+    dates = text[~pd.Index(codes).duplicated()]
+    dates = dates.where(dates.str.contains(HAS_A_DAY) & ~dates.str.match(NO_DATE), "")
+    return _parsed(_with_offsets(_year_first(dates, dayfirst)), "mixed").take(codes).set_axis(text.index)
 
 
 def _parsed(column: pd.Series, pattern: str | None) -> pd.Series:
@@ -104,7 +107,9 @@ def _from_numbers(numbers: pd.Series, unit: str | None, earliest: float) -> pd.S
             unit = _unit_of(numbers.median())
         # Seconds among milliseconds would otherwise fall in January 1970.
         lowest = earliest if unit == "s" else EARLIEST * PER_SECOND[unit]
-        numbers = numbers.where(numbers.between(lowest, LATEST * PER_SECOND[unit]))
+        is_in_range = numbers.between(lowest, LATEST * PER_SECOND[unit])
+        if not is_in_range.all():
+            numbers = numbers.where(is_in_range)
     if unit not in PER_SECOND:
         raise ValueError(f'time_format must be a pattern with %, "excel" or one of {list(PER_SECOND)}.')
     return pd.to_datetime(numbers, unit=unit, errors="coerce")

@@ -1,4 +1,4 @@
-"""Arrow's columns are those of the row reader, or else it is left to the row reader."""
+"""What Arrow reads of a file is what the row reader and pandas would read."""
 
 import csv
 import random
