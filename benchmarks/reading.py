@@ -11,10 +11,9 @@ import pandas as pd
 
 import recsys_helpers as rh
 
-from .harness import print_header, print_row, timed
+from .harness import best_times, print_header, print_row
 
 N_ROWS, N_USERS, N_ITEMS = 1_000_000, 10_000, 10_000
-N_RUNS = 7
 
 
 def files() -> dict[str, pd.DataFrame]:
@@ -36,20 +35,11 @@ def files() -> dict[str, pd.DataFrame]:
     }
 
 
-def best_times(path: Path) -> tuple[float, float]:
-    """The two take turns, so that a busy spell slows both."""
-    ours, theirs = [], []
-    for _ in range(N_RUNS):
-        ours.append(timed(rh.read_ratings, path)[0])
-        theirs.append(timed(pd.read_csv, path)[0])
-    return min(ours), min(theirs)
-
-
 def main() -> None:
     print_header("File", "`read_ratings`", "`pandas.read_csv`", "Times quicker")
     with TemporaryDirectory() as folder:
         path = Path(folder) / "ratings.csv"
         for name, ratings in files().items():
             ratings.to_csv(path, index=False)
-            ours, theirs = best_times(path)
+            (ours, _), (theirs, _) = best_times(lambda: rh.read_ratings(path), lambda: pd.read_csv(path))
             print_row(name, f"{ours:.3f} s", f"{theirs:.3f} s", f"{theirs / ours:.2f}")

@@ -76,11 +76,15 @@ class ContentKNN(Recommender):
         self._centred = np.append(self._centred, centred[np.argsort(i)])
 
     def estimate(self, u: np.ndarray, i: np.ndarray) -> np.ndarray:
-        scores = self._centre.estimate(u, i)
-        for user, rows in pd.Series(u).groupby(u).indices.items():
-            descriptions, back = np.unique(self._description[i[rows]], return_inverse=True)
-            scores[rows] += self._offsets(user, descriptions)[back]
-        return scores
+        # Each distinct pair of a user and a description is worked out once, a user at a time.
+        shape = self.train_.n_users, len(self._vectors)
+        pairs, back = np.unique(np.ravel_multi_index((u, self._description[i]), shape), return_inverse=True)
+        users, descriptions = np.unravel_index(pairs, shape)
+        users, starts = np.unique(users, return_index=True)
+        offsets = np.empty(len(pairs))
+        for user, start, end in zip(users, starts, [*starts[1:], len(pairs)]):
+            offsets[start:end] = self._offsets(user, descriptions[start:end])
+        return self._centre.estimate(u, i) + offsets[back]
 
     def neighbours(self, user: Any, item: Any) -> pd.DataFrame:
         """The rated items behind one prediction: item, similarity, rating and centred rating."""
@@ -111,7 +115,7 @@ class ContentKNN(Recommender):
         """Descriptions × one user's rated items, with 0 for whatever is no neighbour."""
         s = self._vectors[descriptions] @ self._vectors[self._description[self.train_.i[rated]]].T
         s.round(DECIMALS, out=s)
-        s[(s < self.min_similarity) | (s > self.max_similarity)] = 0
+        s *= (self.min_similarity <= s) & (s <= self.max_similarity)
         return s
 
     def _offsets(self, user: int, descriptions: np.ndarray) -> np.ndarray:

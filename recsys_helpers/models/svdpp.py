@@ -58,12 +58,11 @@ class SVDpp(MatrixFactorization):
         gammas = self.learning_rate * np.array([1, self.biased, self.implicit])
         rates = Rates(*np.array([*gammas, *self._penalties(), self.implicit_regularization], np.float32))
         time = self._time_terms(train, shuffled_within_users, factors, biases)
+        epoch = svdpp_epoch(ratings, parameters, rates, time)
 
         def run_epoch() -> float:
             self._cached_tastes: np.ndarray | None = None
-            return svdpp_epoch(
-                rng.permutation(train.n_users).astype(np.uint32), ratings, parameters, rates, time
-            )
+            return epoch(rng.permutation(train.n_users).astype(np.uint32))
 
         self._cached_tastes = None
         return run_epoch

@@ -1,10 +1,12 @@
 """The training loop of SVD++ and timeSVD++."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ..compiled import FAST_SUMS, Sparse, cached_njit
+from .lanes import LANES, added_up, load, padded, store, zeros
 
 
 class Parameters(NamedTuple):
@@ -46,8 +48,26 @@ class TimeTerms(NamedTuple):
     lam_bin: np.float32
 
 
-@cached_njit(fastmath=FAST_SUMS, nogil=True)
 def svdpp_epoch(
+    ratings: Sparse, parameters: Parameters, rates: Rates, time: TimeTerms | None
+) -> Callable[[np.ndarray], float]:
+    """A function that trains the parameters for one epoch, on the users in the order that it is given."""
+    tables = [parameters.P, parameters.Q, parameters.Y, *([time.A] if time else [])]
+    wide = [padded(table) for table in tables]
+    wide_parameters = parameters._replace(P=wide[0], Q=wide[1], Y=wide[2])
+    wide_time = time._replace(A=wide[3]) if time else None
+
+    def run_epoch(users: np.ndarray) -> float:
+        squared_error = _steps(users, ratings, wide_parameters, rates, wide_time)
+        for table, trained in zip(tables, wide):
+            table[:] = trained[:, : table.shape[1]]
+        return squared_error
+
+    return run_epoch
+
+
+@cached_njit(fastmath=FAST_SUMS, nogil=True)
+def _steps(
     users: np.ndarray, ratings: Sparse, parameters: Parameters, rates: Rates, time: TimeTerms | None
 ) -> float:
     """One pass, user by user, over the residuals r − μ. Returns the sum of the squared errors met.
@@ -63,18 +83,20 @@ def svdpp_epoch(
     for u in users:
         rated = items[starts[u] : starts[u + 1]]
         z_before = implicit_taste(rated, Y)
-        z = z_before.copy()
+        Z = z_before.copy().reshape(1, len(z_before))
         for n in range(starts[u], starts[u + 1]):
             i = items[n]
             e = residuals[n] - b_u[u] - b_i[i]
             if time is not None:
                 dev, day, period = devs[n], days[n], periods[n]
                 e -= alpha_u[u] * dev + b_day[day] + b_bin[i, period]
-            for f in range(len(z)):
-                taste = P[u, f] + z[f]
+            products = zeros()
+            for f in range(0, Q.shape[1], LANES):
+                taste = load(P, u, f) + load(Z, 0, f)
                 if time is not None:
-                    taste += A[u, f] * dev
-                e -= Q[i, f] * taste
+                    taste += load(A, u, f) * dev
+                products += load(Q, i, f) * taste
+            e -= added_up(products)
 
             b_u[u] += gamma_bias * (e - lam_u * b_u[u])
             b_i[i] += gamma_bias * (e - lam_i * b_i[i])
@@ -82,17 +104,18 @@ def svdpp_epoch(
                 alpha_u[u] += gamma_bias * (e * dev - lam_t * alpha_u[u])
                 b_day[day] += gamma_bias * (e - lam_t * b_day[day])
                 b_bin[i, period] += gamma_bias * (e - lam_bin * b_bin[i, period])
-            for f in range(len(z)):
-                p, q = P[u, f], Q[i, f]
-                taste = p + z[f]
+            for f in range(0, Q.shape[1], LANES):
+                p, q, z = load(P, u, f), load(Q, i, f), load(Z, 0, f)
+                taste = p + z
                 if time is not None:
-                    taste += A[u, f] * dev
-                    A[u, f] += gamma * (e * q * dev - lam_t * A[u, f])
-                P[u, f] = p + gamma * (e * q - lam_u * p)
-                Q[i, f] = q + gamma * (e * taste - lam_i * q)
-                z[f] += gamma_y * (e * q - lam_y * z[f])  # What a step on every y_j would do to z.
+                    a = load(A, u, f)
+                    taste += a * dev
+                    store(A, u, f, a + gamma * (e * dev * q - lam_t * a))
+                store(P, u, f, p + gamma * (e * q - lam_u * p))
+                store(Q, i, f, q + gamma * (e * taste - lam_i * q))
+                store(Z, 0, f, z + gamma_y * (e * q - lam_y * z))  # What a step on every y_j would do to z.
             total += e * e
-        catch_up(rated, Y, z_before, z, float(gamma_y * lam_y))
+        catch_up(rated, Y, z_before, Z[0], float(gamma_y * lam_y))
     return total
 
 

@@ -40,23 +40,26 @@ def test_one_update_a_user_equals_surprises_one_a_rating():
     i, r = zip(*(rating for u in users for rating in theirs.trainset.ur[u]))
     in_their_order = Sparse(starts, np.uint32(i), np.float32(np.array(r) - SMALL.mean))
     rates = Rates(*np.float32([0.03, 0.03, 0.03, 0.05, 0.05, 0.2]))
+    run_epoch = svdpp_epoch(in_their_order, Parameters(P, Q, Y, b_u, b_i), rates, None)
     for _ in range(5):
-        svdpp_epoch(users, in_their_order, Parameters(P, Q, Y, b_u, b_i), rates, None)
+        run_epoch(users)
     for ours, name in zip((P, Q, Y, b_u, b_i), ("pu", "qi", "yj", "bu", "bi")):
         np.testing.assert_allclose(ours, getattr(theirs, name), atol=1e-5)
 
 
-def test_time_steps_equal_a_plain_loop():
+@pytest.mark.parametrize("d", [3, 11])
+def test_time_steps_equal_a_plain_loop(d):
     rng = np.random.default_rng(0)
     n, users, items = len(SMALL.r), SMALL.n_users, SMALL.n_items
-    shapes = [(users, 3), (items, 3), (items, 3), users, items, users, 7, (items, 2), (users, 3)]
+    shapes = [(users, d), (items, d), (items, d), users, items, users, 7, (items, 2), (users, d)]
     ours = [rng.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
     expected = P, Q, Y, b_u, b_i, alpha, b_day, b_bin, A = [x.astype(float) for x in ours]
     when = rng.normal(size=n).astype(np.float32), *rng.integers(0, [[7], [2]], (2, n), dtype=np.int32)
     gamma, lam_u, lam_i, lam_y, lam_t, lam_bin = 0.02, 0.1, 0.2, 0.3, 0.4, 0.5
     rates = Rates(*np.float32([gamma, gamma, gamma, lam_u, lam_i, lam_y]))
     time = TimeTerms(When(*when), *ours[5:], np.float32(lam_t), np.float32(lam_bin))
-    svdpp_epoch(*kernel_ratings(SMALL), Parameters(*ours[:5]), rates, time)
+    in_order, ratings = kernel_ratings(SMALL)
+    svdpp_epoch(ratings, Parameters(*ours[:5]), rates, time)(in_order)
 
     for u, i, r, dev, day, period in zip(SMALL.u, SMALL.i, SMALL.r, *when):
         N = SMALL.i[SMALL.u == u]

@@ -49,8 +49,9 @@ is_known = ~np.isnan(R)
 starts = np.uint32([0, *is_known.sum(axis=1).cumsum()])
 rows = Sparse(starts, np.uint32(is_known.nonzero()[1]), np.float32(R[is_known] - mu))
 rates = svdpp_kernel.Rates(*np.float32([0.05, 0.05, 0.05, 0.1, 0.1, 0.02]))
+packaged_epoch = svdpp_kernel.svdpp_epoch(rows, packaged, rates, None)
 for _ in range(100):
-    svdpp_kernel.svdpp_epoch(np.arange(len(R), dtype=np.uint32), rows, packaged, rates, None)
+    packaged_epoch(np.arange(len(R), dtype=np.uint32))
 np.testing.assert_allclose([packaged.Y, packaged.Q], [slow.Y, slow.Q], atol=1e-3)
 assert abs(by_formula - by_package) < 1e-4
 
