@@ -3,7 +3,8 @@
 python benchmarks/scale.py             1 and 10 million ratings, from a CSV file
 python benchmarks/scale.py --netflix   100 million in the Netflix Prize's shape and layout (2 GB of disk)
 
-Each size runs in a new process, on Linux or macOS. The exit status is 1 if a memory target is missed.
+Each size runs in a new process, on Linux or macOS.
+The exit status is 1 if the peak reaches 2 GB for 10 million ratings, or 8 GB for 100 million.
 """
 
 import argparse
@@ -79,13 +80,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--netflix", action="store_true")
     if parser.parse_args().netflix:
-        large, target = run(long_tail.write_netflix, "combined_data_1.txt", NETFLIX_SHAPE, n_epochs=3), 8
+        large, ceiling = run(long_tail.write_netflix, "combined_data_1.txt", NETFLIX_SHAPE, n_epochs=3), 8
     else:
         small, large = (run(long_tail.write_csv, "ratings.csv", shape, n_epochs=30) for shape in CSV_SHAPES)
         print(f"\nGrowth for ten times the ratings\n{(large / small).drop('start').round(1)}")
-        target = 2
-    if large["peak GB"].max() >= target:
-        sys.exit(f"The peak is not under {target} GB.")
+        ceiling = 2
+    if large["peak GB"].max() >= ceiling:
+        sys.exit(f"The peak is not under {ceiling} GB.")
 
 
 if __name__ == "__main__":

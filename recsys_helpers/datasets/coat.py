@@ -27,6 +27,6 @@ def _ratings(path: Path) -> pd.DataFrame:
 def _features(folder: Path, role: str) -> pd.DataFrame:
     """Columns of 0 and 1, named like `gender:men`, as one column of words for each feature."""
     folder = folder / "user_item_features"
-    names = (folder / f"{role}_features_map.txt").read_text().splitlines()
+    names = (folder / f"{role}_features_map.txt").read_text(encoding="utf-8").splitlines()
     ticks = pd.DataFrame(np.loadtxt(folder / f"{role}_features.ascii", dtype=int), columns=names)
     return pd.from_dummies(ticks, sep=":").astype("str").rename_axis(role)

@@ -1,7 +1,7 @@
 """What release 8689563 offered and stored. Run with that release's package, this writes `format_1/`:
 
 git worktree add ../release 8689563
-PYTHONPATH=../release uv run python tests/release/released.py
+PYTHONPATH=../release uv run --group dev python tests/release/released.py
 """
 
 import gzip
