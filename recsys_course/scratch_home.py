@@ -13,6 +13,7 @@ FOLDERS_IN_THE_HOME = (
     "JUPYTERLAB_WORKSPACES_DIR",
     "MPLCONFIGDIR",
     "NUMBA_CACHE_DIR",
+    "SURPRISE_DATA_FOLDER",  # Surprise makes this folder as soon as it is imported.
 )
 
 
