@@ -94,4 +94,4 @@ def test_a_large_set_is_shuffled_within_blocks_and_loses_no_rating(monkeypatch):
     order = factorization.shuffled_in_blocks(1050, np.random.default_rng(0))
     assert sorted(order) == list(range(1050))
     assert np.count_nonzero(np.diff(order // 100)) == 10
-    assert 0.4 < np.mean(np.diff(order) > 0) < 0.6
+    assert 0.4 < np.mean(order[1:] > order[:-1]) < 0.6
