@@ -42,6 +42,9 @@ assert lead.loc[0] > 0.05 and near(lead.loc[[1, 2]], 0, 0.01) and lead.loc[3:].m
 assert near([by_threshold[n] for n in (1, 2, 3)], by_threshold[0] - 0.005, 0.001)
 assert by_threshold[10] < by_threshold[0] < by_threshold[20]
 
+# The two stackers' table. A forest's third decimal follows the last bits of the factorization's answers.
+assert near(stacked["ridge"], 0.836, 0.0005) and near(stacked["random forest"], 0.8295, 0.001)
+
 # "The best member has 0.855, and the forest 0.824. Plain weighting … brings half of that gain."
 best_member, best_hybrid = everywhere[list(members)].min(), everywhere["stacked: random forest"]
 assert near([best_member, best_hybrid], [0.855, 0.824]) and best_hybrid == everywhere.min()
