@@ -16,6 +16,7 @@ def use(model):
     model.fit(ratings).predict(ratings)
     model.recommend()
 """
+WARM_UP = "from recsys_course.warm_up import use_every_model"
 MODELS = ["Baseline", "ItemKNN", "MatrixFactorization", "SVDpp", "ImplicitALS", "BayesianFM"]
 # What is timed, and what runs before the stopwatch starts.
 STEPS = {
@@ -23,6 +24,7 @@ STEPS = {
     "Naming a model: imports pandas, scikit-learn and numba": ("rh.Baseline", "import recsys_helpers as rh"),
     **{f"First fit, predict and recommend of `{name}`": (f"use(rh.{name}())", SMALL) for name in MODELS},
     "First `frequent_itemsets`": ("rh.frequent_itemsets([{'a', 'b'}], 1)", SMALL),
+    "Every model, as `start` does in the background": ("use_every_model()", WARM_UP),
 }
 
 
