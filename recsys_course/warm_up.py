@@ -32,7 +32,7 @@ def use_every_model() -> None:
         rh.MatrixFactorization(),
         rh.UserKNN(),
         rh.ItemKNN(),
-        rh.ContentKNN(data.genre_table()),
+        rh.ContentKNN(data.genre_table(), k=2),
         rh.NaiveBayes(),
         rh.SVDpp(),
         rh.TimeSVDpp(),
