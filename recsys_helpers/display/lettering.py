@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
 REMEMBERED_TEXTS = 4096
 
@@ -23,6 +23,16 @@ class Stamp(NamedTuple):
 @lru_cache(REMEMBERED_TEXTS)
 def _extent(text: str, font: FontProperties, is_math: Any, dpi: float) -> tuple[float, float, float]:
     return RendererAgg(1, 1, dpi).get_text_width_height_descent(text, font, is_math)
+
+
+@lru_cache
+def _line_heights(font: FontProperties, dpi: float) -> tuple:
+    """A line's ascent, descent and gap in pixels, or three times None if the font doesn't say."""
+    face = get_font(findfont(font))
+    if (table := face.get_sfnt_table("OS/2")) is None or "sTypoAscender" not in table:
+        return None, None, None
+    scale = 1 / face.units_per_EM * font.get_size_in_points() * dpi / 72
+    return table["sTypoAscender"] * scale, -table["sTypoDescender"] * scale, table["sTypoLineGap"] * scale
 
 
 @lru_cache(REMEMBERED_TEXTS)
@@ -47,6 +57,10 @@ class _Renderer(RendererAgg):
 
     def get_text_width_height_descent(self, s: str, prop: FontProperties, ismath: Any) -> tuple:
         return _extent(s, prop.copy(), ismath, self.dpi)
+
+    def _get_font_height_metrics(self, prop: FontProperties) -> tuple:
+        """Where a renderer lacks this, matplotlib looks the font up for every text."""
+        return _line_heights(prop.copy(), self.dpi)
 
     def draw_text(
         self,

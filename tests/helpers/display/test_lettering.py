@@ -31,3 +31,12 @@ def test_a_text_has_matplotlibs_pixels(text, angle, x):
         assert extent == true_extent
         np.testing.assert_allclose(ink, true_ink, atol=2)
         np.testing.assert_array_equal(pixels[ink == 255], true_pixels[ink == 255])
+
+
+@pytest.mark.parametrize("style", [{"size": 9}, {"size": 13, "weight": "bold"}, {"family": "monospace"}])
+def test_lines_are_as_far_apart_as_in_matplotlib(style):
+    boxes = [
+        canvas(Figure(dpi=120)).figure.text(0.5, 0.5, "two\nlines", **style).get_window_extent().bounds
+        for canvas in (LetteringCanvas, FigureCanvasAgg)
+    ]
+    assert boxes[0] == boxes[1]
