@@ -1,6 +1,5 @@
 """Matrix factorization by stochastic gradient descent."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,7 @@ from .factors import factor_scores, random_factors, ridge, with_row
 from .rating_matrix import RatingMatrix
 from .sgd_kernel import epoch_in_lanes
 from .sgd_kernel import sgd_epoch as sgd_epoch  # Released under this module's name.
-from .training import EpochRecommender, all_finite
+from .training import Epoch, EpochRecommender, all_finite
 
 RATINGS_PER_BLOCK = 2**20
 # From half a star to five.
@@ -82,11 +81,12 @@ class MatrixFactorization(EpochRecommender):
         residuals /= star
         epoch_in_stars = self._prepare_epoch(train, residuals, factors, biases, rng)
 
-        def run_epoch() -> float:
-            squared_error = epoch_in_stars()
-            if not all_finite(*factors.values(), *biases.values()):
-                return np.nan
-            self._store(factors, biases, star)
+        def run_epoch(copy_back: bool) -> float:
+            squared_error = epoch_in_stars(copy_back)
+            if copy_back:
+                if not all_finite(*factors.values(), *biases.values()):
+                    return np.nan
+                self._store(factors, biases, star)
             return squared_error * star**2
 
         self._store(factors, biases, star)
@@ -99,7 +99,7 @@ class MatrixFactorization(EpochRecommender):
         factors: Terms,
         biases: Terms,
         rng: np.random.Generator,
-    ) -> Callable[[], float]:
+    ) -> Epoch:
         """A function that trains the terms for one epoch. A subclass adds terms of its own here."""
         # Shuffled once: a new order every epoch would cost more than the epoch.
         order = shuffled_in_blocks(len(train.r), rng)

@@ -1,11 +1,10 @@
 """The training loop of matrix factorization: as the formula reads, and the same steps made quicker."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ..compiled import FAST_SUMS, cached_njit
 from .lanes import LANES, added_up, load, padded, store, zeros
+from .training import Epoch
 
 
 @cached_njit(fastmath=FAST_SUMS, nogil=True)
@@ -51,7 +50,7 @@ def epoch_in_lanes(
     gamma_bias: float,
     lam_u: float,
     lam_i: float,
-) -> Callable[[], float]:
+) -> Epoch:
     """A function that does what `sgd_epoch` does with these arguments, each time that it is called.
 
     The biases become factors: (b_u, 1, p_u) · (1, b_i, q_i) = b_u + b_i + q_i · p_u. The ones never move.
@@ -62,9 +61,10 @@ def epoch_in_lanes(
     rates = padded(np.array([gamma_x, gamma_y, 1 - gamma_x * lam_u, 1 - gamma_y * lam_i]))
     factors = slice(2, 2 + P.shape[1])
 
-    def run_epoch() -> float:
+    def run_epoch(copy_back: bool) -> float:
         squared_error = _steps(users, items, residuals, X, Y, rates)
-        P[:], Q[:], b_u[:], b_i[:] = X[:, factors], Y[:, factors], X[:, 0], Y[:, 1]
+        if copy_back:
+            P[:], Q[:], b_u[:], b_i[:] = X[:, factors], Y[:, factors], X[:, 0], Y[:, 1]
         return squared_error
 
     return run_epoch

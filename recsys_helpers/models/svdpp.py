@@ -1,6 +1,5 @@
 """SVD++: a factorization that also learns from which items a user chose to rate."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from .factorization import MatrixFactorization, Terms
 from .factors import with_row
 from .rating_matrix import RatingMatrix
 from .svdpp_kernel import Parameters, Rates, TimeTerms, implicit_taste, implicit_tastes, svdpp_epoch
+from .training import Epoch
 
 
 @dataclass(eq=False, repr=False)
@@ -49,7 +49,7 @@ class SVDpp(MatrixFactorization):
         factors: Terms,
         biases: Terms,
         rng: np.random.Generator,
-    ) -> Callable[[], float]:
+    ) -> Epoch:
         self.Y_ = factors["Y_"] = np.zeros_like(factors["Q_"])
         parameters = Parameters(factors["P_"], factors["Q_"], factors["Y_"], biases["b_u_"], biases["b_i_"])
         shuffled_within_users = np.argsort(train.u + rng.random(len(train.u)) / 2)
@@ -60,9 +60,9 @@ class SVDpp(MatrixFactorization):
         time = self._time_terms(train, shuffled_within_users, factors, biases)
         epoch = svdpp_epoch(ratings, parameters, rates, time)
 
-        def run_epoch() -> float:
+        def run_epoch(copy_back: bool) -> float:
             self._cached_tastes: np.ndarray | None = None
-            return epoch(rng.permutation(train.n_users).astype(np.uint32))
+            return epoch(rng.permutation(train.n_users).astype(np.uint32), copy_back)
 
         self._cached_tastes = None
         return run_epoch

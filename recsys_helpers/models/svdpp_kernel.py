@@ -50,17 +50,18 @@ class TimeTerms(NamedTuple):
 
 def svdpp_epoch(
     ratings: Sparse, parameters: Parameters, rates: Rates, time: TimeTerms | None
-) -> Callable[[np.ndarray], float]:
-    """A function that trains the parameters for one epoch, on the users in the order that it is given."""
+) -> Callable[[np.ndarray, bool], float]:
+    """An `Epoch` that is first told in which order to visit the users."""
     tables = [parameters.P, parameters.Q, parameters.Y, *([time.A] if time else [])]
     wide = [padded(table) for table in tables]
     wide_parameters = parameters._replace(P=wide[0], Q=wide[1], Y=wide[2])
     wide_time = time._replace(A=wide[3]) if time else None
 
-    def run_epoch(users: np.ndarray) -> float:
+    def run_epoch(users: np.ndarray, copy_back: bool) -> float:
         squared_error = _steps(users, ratings, wide_parameters, rates, wide_time)
-        for table, trained in zip(tables, wide):
-            table[:] = trained[:, : table.shape[1]]
+        if copy_back:
+            for table, trained in zip(tables, wide):
+                table[:] = trained[:, : table.shape[1]]
         return squared_error
 
     return run_epoch

@@ -16,6 +16,10 @@ STEPS_WORTH_A_PROGRESS_BAR = 200_000_000
 # An error this many times the largest rating never recovers.
 BLOW_UP = 100
 
+# Trains a working copy of the parameters for one epoch, and copies them back if its argument says so.
+# Returns the sum of the squared errors that it met, or NaN after a blow-up.
+Epoch = Callable[[bool], float]
+
 
 class DivergenceError(ValueError):
     """Training blew up in `epoch`; `learning_curve` holds the epochs before it."""
@@ -66,8 +70,7 @@ class EpochRecommender(Recommender):
         finally:
             del self._validation
 
-    def _run_epochs(self, run_epoch: Callable[[], float], n_epochs: int, learning_rate: float) -> None:
-        """`run_epoch` returns the sum of the squared errors that it met, or NaN after a blow-up."""
+    def _run_epochs(self, run_epoch: Epoch, n_epochs: int, learning_rate: float) -> None:
         train = self.train_
         watched = self._watched_ratings()
         history = [self._errors(watched)]
@@ -77,7 +80,7 @@ class EpochRecommender(Recommender):
             return pd.DataFrame(history).rename_axis("epoch") if watched else None
 
         for epoch in epochs(n_epochs, len(train.r)):
-            if not run_epoch() < limit:
+            if not run_epoch(bool(watched) or epoch == n_epochs) < limit:
                 raise diverged(epoch, learning_rate, curve())
             history.append(self._errors(watched))
         self.learning_curve_ = curve()

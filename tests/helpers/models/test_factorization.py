@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import surprise
 from planted import planted_ratings
@@ -52,8 +53,8 @@ def test_the_quick_loop_takes_the_plain_ones_steps(n_factors, gamma_bias):
     quick = [terms.copy() for terms in plain]
     rates = np.float32([0.02, gamma_bias, 0.1, 0.3])
     run_epoch = epoch_in_lanes(*cells, *quick, *rates)
-    for _ in range(2):
-        assert run_epoch() == pytest.approx(sgd_epoch(*cells, *plain, *rates), rel=1e-4)
+    for copy_back in (False, True):
+        assert run_epoch(copy_back) == pytest.approx(sgd_epoch(*cells, *plain, *rates), rel=1e-4)
     for ours, reference in zip(quick, plain):
         np.testing.assert_allclose(ours, reference, atol=1e-5)
 
@@ -81,6 +82,15 @@ def test_divergence_is_an_error_and_leaves_no_model(learning_rate):
     assert len(caught.value.learning_curve) == caught.value.epoch
     with pytest.raises(ValueError, match="not fitted"):
         model.predict(VALIDATION)
+    with pytest.raises(rh.DivergenceError, match=f"in epoch {caught.value.epoch}:"):
+        model.fit(TRAIN)
+
+
+def test_a_blow_up_in_the_very_last_steps_is_an_error():
+    # No step meets the rows that another has changed, so every error met on the way is small.
+    ratings = pd.DataFrame({"user": [1, 2], "item": [1, 2], "rating": [1, 5]})
+    with pytest.raises(rh.DivergenceError, match="in epoch 1:"):
+        rh.MatrixFactorization(learning_rate=1e30, n_epochs=1).fit(ratings)
 
 
 def test_latent_neighbours_come_from_the_same_block():

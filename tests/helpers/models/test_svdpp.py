@@ -42,7 +42,7 @@ def test_one_update_a_user_equals_surprises_one_a_rating():
     rates = Rates(*np.float32([0.03, 0.03, 0.03, 0.05, 0.05, 0.2]))
     run_epoch = svdpp_epoch(in_their_order, Parameters(P, Q, Y, b_u, b_i), rates, None)
     for _ in range(5):
-        run_epoch(users)
+        run_epoch(users, copy_back=True)
     for ours, name in zip((P, Q, Y, b_u, b_i), ("pu", "qi", "yj", "bu", "bi")):
         np.testing.assert_allclose(ours, getattr(theirs, name), atol=1e-5)
 
@@ -59,7 +59,7 @@ def test_time_steps_equal_a_plain_loop(d):
     rates = Rates(*np.float32([gamma, gamma, gamma, lam_u, lam_i, lam_y]))
     time = TimeTerms(When(*when), *ours[5:], np.float32(lam_t), np.float32(lam_bin))
     in_order, ratings = kernel_ratings(SMALL)
-    svdpp_epoch(ratings, Parameters(*ours[:5]), rates, time)(in_order)
+    svdpp_epoch(ratings, Parameters(*ours[:5]), rates, time)(in_order, copy_back=True)
 
     for u, i, r, dev, day, period in zip(SMALL.u, SMALL.i, SMALL.r, *when):
         N = SMALL.i[SMALL.u == u]

@@ -51,7 +51,7 @@ rows = Sparse(starts, np.uint32(is_known.nonzero()[1]), np.float32(R[is_known] -
 rates = svdpp_kernel.Rates(*np.float32([0.05, 0.05, 0.05, 0.1, 0.1, 0.02]))
 packaged_epoch = svdpp_kernel.svdpp_epoch(rows, packaged, rates, None)
 for _ in range(100):
-    packaged_epoch(np.arange(len(R), dtype=np.uint32))
+    packaged_epoch(np.arange(len(R), dtype=np.uint32), copy_back=True)
 np.testing.assert_allclose([packaged.Y, packaged.Q], [slow.Y, slow.Q], atol=1e-3)
 assert abs(by_formula - by_package) < 1e-4
 
