@@ -52,6 +52,7 @@ def execute(
         timeout=seconds_per_cell,
         record_timing=False,
         coalesce_streams=True,
+        shutdown_kernel="immediate",  # a slow shutdown prints tracebacks over output that is still on its way
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
     )
